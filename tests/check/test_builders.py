@@ -228,7 +228,7 @@ def test_a_link_under_every_heading_is_a_note():
 
 def test_a_part_that_the_owner_leaves_out_is_no_drift_whether_the_twin_has_it_or_not():
     offer = "Book a call with our team to see it run on your own data."
-    html = f"<div class=pitch><p>{offer}</p><pre>widget book --today</pre></div>"
+    html = f"<section class=pitch><p>{offer}</p><pre><code>widget book --now</code></pre></section>"
 
     assert checked(configure(html, "")).problems == [("twin-drift", "warning", 8)]
     assert checked(configure(html, ""), leave_out=[".pitch"]).problems == []
@@ -335,7 +335,7 @@ def test_a_templates_sentence_behind_words_that_vary_is_no_drift():
     assert checked(widget(pages), only="twin-drift").problems == []
 
 
-def test_a_bundle_that_is_behind_in_two_ways_is_one_finding():
+def test_a_bundle_that_is_behind_in_two_ways_is_one_warning():
     old = BUNDLE.replace("port 8443", "port 8080")
     changes = {"/backup.html": page("Backup", OTHER), "/backup.md": twin("Backup", OTHER)}
     add = "- [Backup]({origin}/backup.md): Copies\n"
@@ -343,7 +343,7 @@ def test_a_bundle_that_is_behind_in_two_ways_is_one_finding():
     found = checked(widget(changes | {"/llms-full.txt": old}, add=add), only="stale-bundle")
 
     assert found.problems == [("stale-bundle", "warning", None)]
-    assert "2 pages are incomplete, out of date or missing" in found.said("stale-bundle")
+    assert "lacks most or all of /backup.html" in found.said("stale-bundle")
 
 
 @pytest.mark.parametrize("mark", ["[12] ", "\\[12\\] ", "::emoji:angry-face:: "])

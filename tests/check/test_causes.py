@@ -53,7 +53,9 @@ def test_an_indented_fence_inside_code_closes_nothing():
 @pytest.mark.parametrize(("language", "expected"), [("ansi", 0), ("sh", 1)])
 def test_colour_codes_are_meant_in_an_ansi_fence(language, expected):
     text = twin("Install", TEXTS["install"]) + f"\n```{language}\n\x1b[32mdone\x1b[0m\n```\n"
-    assert len(checked(widget({"/install.md": text}), only="code-damaged").problems) == expected
+    assert (
+        len(checked(widget({"/install.md": text}), only="code-damaged").result.findings) == expected
+    )
 
 
 def test_an_empty_twin_is_not_also_untitled():
@@ -77,19 +79,13 @@ def test_a_replaced_page_is_one_finding():
     changes = {"/deploy.html": page("Backups", text), "/llms-full.txt": BUNDLE}
     changes["/deploy.md"] = twin("Backups", text)
     found = checked(widget(changes), only="stale-title stale-bundle")
-    assert found.problems[0] == ("stale-title", "warning", 9)
-    assert "lacks most or all of /deploy.html [stale-bundle]" in found.said("stale-title")
+    assert found.problems == [("stale-title", "warning", 9)]
 
 
 def described(*more):
     entries = "".join(f"- [Part {n}](/p{n}.md): All about part {n}\n" for n in range(12))
     index = HEAD + entries + "".join(f"{line}\n" for line in more)
     return checked(widget({"/llms.txt": index}), only="description-missing")
-
-
-def test_several_bare_entries_are_a_note():
-    assert described("- [Run](/run.md)").problems == [("description-missing", "warning", 19)]
-    assert described("- [Run](/run.md)", "- [Stop](/stop.md)").problems == []
 
 
 def test_a_leaked_comment_is_named():

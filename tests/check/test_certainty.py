@@ -8,6 +8,13 @@ from tests.sites import page
 
 SAMPLE = "widget init --all\nwidget run --once"
 UNSURE = {
+    "one stray paragraph": ("<p>Stop the workers before any upgrade.</p>", ""),
+    "a widget's text": (
+        "<div class=picker><p>Your theme is now dark. Its colours are shown here.</p></div>",
+        "",
+    ),
+    "a widget's sample": ("<div class=picker><pre><code>theme: dark-blue</code></pre></div>", ""),
+    "what a script printed": ("<pre>theme: dark-blue</pre>", ""),
     "an unknown mark in the copy": (
         "<p>Each queue keeps its own lock. Each worker takes that lock.</p>",
         "Each queue keeps @@icon/key@@ its own lock. Each worker takes @@icon/cog@@ that lock.",
@@ -26,16 +33,12 @@ UNSURE = {
 SURE = {
     "a changed value": ("<div>Jobs are kept for nine days.</div>", "Jobs are kept for two days."),
     "a lost not": ("<div>Failed jobs are not kept on disk.</div>", "Failed jobs are kept on disk."),
-    "an added not": ("<p>Failed jobs are kept on disk.</p>", "Failed jobs are not kept on disk."),
-    "a lost clause": (
-        "<p>Failed jobs are kept on disk unless the queue was paused first.</p>",
-        "Failed jobs are kept on disk.",
-    ),
     "several lost statements": ("<div>Stop the workers first. Then empty every queue.</div>", ""),
-    "several added statements": ("", "Stop the workers first. Then empty every queue."),
-    "an added paragraph": ("", "Stop the workers before any upgrade."),
-    "a lost paragraph": ("<p>Stop the workers before any upgrade.</p>", ""),
-    "a lost sample": ("<pre>widget purge --everything</pre>", ""),
+    "a lost sample": ("<pre><code>widget purge --everything</code></pre>", ""),
+    "a sentence cut from a paragraph": (
+        "<p>Stop the workers before any upgrade. Start them again when it is done.</p>",
+        "Stop the workers before any upgrade.",
+    ),
 }
 
 

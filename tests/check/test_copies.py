@@ -26,11 +26,6 @@ POP_UP = "<span class=a>client<div class=twoslash-popup-container>const client: 
             "```\nconst clientconst client: Jobs = await connect();\n```",
             "pop-ups",
         ),
-        (
-            "<pre>3 jobs passed today</pre>",
-            "```\n\x1b[32m3 jobs\x1b[0m passed today\n```",
-            "colour",
-        ),
     ],
 )
 def test_code_that_would_no_longer_run_is_one_finding(html, markdown, said):

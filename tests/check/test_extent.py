@@ -6,7 +6,7 @@ import pytest
 
 from fingerpost.jobs.check.workflow import check
 from tests.check.sites import BUNDLE, ENTRIES, HEAD, OTHER, TEXTS, checked, problems_of, widget
-from tests.check.test_meant import built, entries, severities
+from tests.check.test_meant import built, severities
 from tests.check.test_structure import lone
 from tests.sites import page, twin, write_site
 
@@ -27,16 +27,9 @@ def with_lost(lost):
     return checked(widget(changes))
 
 
-@pytest.mark.parametrize(
-    ("lost", "severity"),
-    [
-        ({"install": STRAY["install"]}, "note"),
-        ({"install": "The trial lasts for 14 days."}, "warning"),
-        (STRAY, "warning"),
-    ],
-)
-def test_a_stray_sentence_is_a_warning_only_with_a_value_or_on_several_pages(lost, severity):
-    assert severities(with_lost(lost).result, "twin-drift") == [severity]
+@pytest.mark.parametrize("lost", [{"install": "The trial lasts for 14 days."}, STRAY])
+def test_a_stray_sentence_is_a_note(lost):
+    assert severities(with_lost(lost).result, "twin-drift") == ["note"]
 
 
 @pytest.mark.parametrize(("name", "severity"), [("demo", "note"), ("backups", "warning")])
@@ -119,12 +112,12 @@ def test_an_index_that_is_linked_as_a_twin_is_offered():
     assert "Link to /en/llms.txt" in checked(site).said("dead-link")
 
 
-@pytest.mark.parametrize(("parts", "expected"), [(40, []), (200, [("not-an-index", "warning", 1)])])
-def test_a_manual_is_not_held_to_the_rules_of_a_list(parts, expected):
+@pytest.mark.parametrize("parts", [40, 200])
+def test_a_manual_is_not_held_to_the_rules_of_a_list(parts):
     part = f"{FILLER}\n\n## See also\n\n- [Run](/run.md)\n- [Run](/run.md)\n\n"
     result = lone("".join(f"# Part {number}\n\n{part}" for number in range(parts)))
 
-    assert problems_of(result) == expected
+    assert problems_of(result) == []
     assert len(severities(result, "not-an-index")) == 1
 
 
@@ -137,12 +130,10 @@ def test_a_bundle_that_is_a_list_of_links_is_one_note_in_any_script():
     assert "is a list of links" in found.said("stale-bundle")
 
 
-@pytest.mark.parametrize(("is_built", "expected"), [(True, []), (False, ["warning"])])
-def test_a_part_of_the_bundle_may_be_on_a_page_that_nothing_links_to(is_built, expected):
+def test_a_part_of_the_bundle_that_is_on_no_page_is_a_note():
     changes = {"/llms-full.txt": f"{BUNDLE}\n{twin('Backups', OTHER)}"}
-    changes["/backups.html"] = page("Backups", OTHER) if is_built else None
 
-    assert severities(built(widget(changes)), "stale-bundle") == expected
+    assert severities(built(widget(changes)), "stale-bundle") == ["note"]
 
 
 @pytest.mark.parametrize(
@@ -180,13 +171,6 @@ def test_front_matter_is_a_slip_unless_it_is_for_agents(key, severity):
     result = lone(f"---\n{key}\n---\n{HEAD}- [Run](/run.md)\n")
 
     assert severities(result, "text-before-title") == [severity]
-
-
-@pytest.mark.parametrize(("others", "severity"), [(3, "warning"), (60, "note")])
-def test_one_ambiguous_pair_matters_less_in_a_long_index(others, severity):
-    result = lone(HEAD + entries(others) + "- [Post](/p/1.md): A post\n- [Post](/p/2.md): A post\n")
-
-    assert severities(result, "ambiguous-entries") == [severity]
 
 
 def test_a_stray_byte_order_mark_is_a_note():

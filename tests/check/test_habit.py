@@ -42,7 +42,7 @@ def test_a_line_that_many_twins_add_is_the_generators_own(names, expected):
 
 @pytest.mark.parametrize(("names", "expected"), [(["deploy"], "warning"), (list(TEXTS), "note")])
 def test_a_bundle_that_is_a_loose_copy_throughout_is_not_stale(names, expected):
-    parts = (twin(n.title(), TEXTS[n] + f"\n\n{MORE[n]}" * (n in names)) for n in TEXTS)
+    parts = (twin(n.title(), TEXTS[n] + f" {MORE[n]}" * (n in names)) for n in TEXTS)
 
     found = checked(without_twins({"/llms-full.txt": "\n".join(parts)}))
 
@@ -158,12 +158,3 @@ def test_plain_addresses_say_where_a_folder_will_live():
 
     assert "https://a.dev/kit/" in [f.url for f in found.findings if f.rule == "discovery-missing"]
     assert any('href="/kit/llms.txt"' in finding.fix for finding in found.findings)
-
-
-@pytest.mark.parametrize(("name", "expected"), [("jobs/index", "note"), ("queues", "warning")])
-def test_the_front_page_of_a_listed_folder_needs_no_description(name, expected):
-    described = "".join(f"- [Step {n}](/jobs/{n}.md): Topic {n}\n" for n in range(4))
-
-    found = checked(widget({"/llms.txt": f"{HEAD}- [Work](/{name}.md)\n{described}"}))
-
-    assert severities(found.result, "description-missing") == [expected]

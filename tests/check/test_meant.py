@@ -42,7 +42,8 @@ def built(replies, base="https://a.dev/"):
 
 def with_pages(paths, *, listed):
     """The site, with more pages that its menu leads to."""
-    more = {path: page(f"Page {n}", f"{OTHER} Number {n}.") for n, path in enumerate(paths)}
+    text = OTHER + " Number {0}.</p><pre>widget run {0}</pre><p>"
+    more = {path: page(f"Page {n}", text.format(n)) for n, path in enumerate(paths)}
     add = "".join(f"- [Page {n}]({p}): Number {n}\n" for n, p in enumerate(paths) if p in listed)
     return widget(more, add=add, menu=paths)
 
@@ -103,7 +104,7 @@ def test_a_link_in_a_twin_that_lacks_the_base_path_is_dead():
 
     (found,) = [f for f in built(replies, "https://a.dev/docs/").findings if f.severity != "note"]
 
-    assert (found.rule, "put /docs/ ahead" in found.fix) == ("copy-link", True)
+    assert (found.rule, "Put /docs/ ahead" in found.fix) == ("copy-link", True)
 
 
 @pytest.mark.parametrize(
@@ -196,18 +197,17 @@ def test_a_bundle_whose_samples_lost_their_imports_is_told_so():
     imports = "import { connect } from 'widget';\nimport { retry } from 'widget/jobs';\n"
     code, text = "const client = await connect(8443);", TEXTS["configure"]
     changes = {
-        "/configure.html": page("Configure", f"{text}</p><pre>{imports}{code}</pre><p>"),
+        "/configure.html": page(
+            "Configure", f"{text}</p><pre><code>{imports}{code}</code></pre><p>"
+        ),
         "/llms-full.txt": BUNDLE.replace(text, f"{text}\n\n```js\n{code}\n```"),
     }
 
     assert "keep the `import` lines" in checked(without_twins(changes)).said("stale-bundle")
 
 
-@pytest.mark.parametrize(
-    ("folder", "count", "expected"),
-    [("/api", 1, "note"), ("/api", 5, "note"), ("", 1, "warning"), ("", 5, "warning")],
-)
-def test_a_bundle_may_keep_to_some_folders(folder, count, expected):
+@pytest.mark.parametrize(("folder", "count"), [("/api", 1), ("/api", 5), ("", 1), ("", 5)])
+def test_a_bundle_may_leave_pages_out(folder, count):
     paths = [f"{folder}/p{n}.html" for n in range(count)]
     said = "Call {0} is made once for each job. Its answer {0} is kept for a whole day afterwards."
     more = {path: page(f"Call {n}", said.format(n)) for n, path in enumerate(paths)}
@@ -215,7 +215,7 @@ def test_a_bundle_may_keep_to_some_folders(folder, count, expected):
 
     found = checked(without_twins(more | {"/llms.txt": index, "/llms-full.txt": BUNDLE}))
 
-    assert severities(found.result, "stale-bundle") == [expected]
+    assert severities(found.result, "stale-bundle") == ["note"]
 
 
 def test_twins_that_lack_text_quote_it_and_blame_the_converter():

@@ -73,7 +73,6 @@ WARNINGS = {
     "bare-url": ["- https://a.dev/run.md", "- Run: https://a.dev/run.md", "- /run.md: Runs it"],
     "entry-layout": [
         "- For operators: [Run](/run.md)",
-        "- Running it",
         "- [Run](/run.md): Runs it- [Stop](/stop.md): Stops it",
         "##More",
         "- [Run](/run.md): Runs it - [Stop](/stop.md): Stops it",
@@ -83,8 +82,7 @@ WARNINGS = {
         "- [Install](/install.md): The same",
         "- [Install](install.md/../install.md): Too",
     ],
-    "ambiguous-entries": ["- [Install](/install-2.md): Getting the binary"],
-    "description-missing": ["- [Run](/run.md)", "- [Run](/run.md):", "- [Run](/r.md): undefined"],
+    "description-missing": ["- [Run](/r.md): undefined"],
     "garbled-text": [
         f"- [Run](/run.md): {notes}"
         for notes in (
@@ -109,26 +107,24 @@ WARNINGS = {
             "{/* generated */} It",
         )
     ],
-    "empty-section": ["## More"],
-    "duplicate-section": ["## Docs\n- [Run](/run.md): Runs it"],
-    "extra-title": ["# Widget\n- [Run](/run.md): Runs it"],
 }
 NOTES = {
     "garbled-text": ["- [Run](/run.md): It&#8217;s here"],
     "bare-url": ["- Tokens: https://app.b.dev/settings/tokens"],
     "entry-layout": [
         "and then starting it",
+        "- Running it",
         "- For operators: [Their manual](https://b.dev/manual)",
     ],
     "duplicate-link": ["- [Again](/install.md): The same"],
     "ambiguous-entries": ["- [Install](/other.md): Getting the binary"],
     "description-missing": [
-        "- [Contributing](/contributing.md)",
-        "- [Running jobs on several machines at once](/run.md)",
-        "- [Widget docs](/index.html)",
-        "- [Cron](https://b.dev/cron)",
+        "- [Run](/run.md)",
+        "- [Run](/run.md):",
     ],
-    "extra-title": ["# More\n- [Run](/run.md): Runs it"],
+    "empty-section": ["## More"],
+    "duplicate-section": ["## Docs\n- [Run](/run.md): Runs it"],
+    "extra-title": ["# More\n- [Run](/run.md): Runs it", "# Widget\n- [Run](/run.md): Runs it"],
 }
 
 
@@ -274,7 +270,7 @@ def test_the_first_limit_that_cuts_is_the_one_finding():
 
     found = [(f.severity, f.line, f.message[:14]) for f in lone(text, only="read-limit").findings]
 
-    assert found == [("warning", 7 + 499, "601 of 1,100 e")]
+    assert found == [("note", 7 + 499, "601 of 1,100 e")]
     assert [(f.severity, f.line) for f in lone(text[:20_000], only="read-limit").findings] == [
         ("note", 7 + 49)
     ]

@@ -209,6 +209,12 @@ CODE_REMARKS = ".twoslash-meta-line, .twoslash-tag-line, .twoslash-completion-li
 #: A set of tabs' row of labels, and its panels.
 TAB_ROWS = "[role=tablist], .tabbed-labels, .vp-code-group > .tabs"
 TAB_PANELS = "[role=tabpanel], .tabbed-block, .vp-code-group > .blocks > div"
+#: The classes of what a generator puts around a sample, a table, a callout or a set of tabs.
+AROUND_MARKDOWN = re.compile(
+    r"code|highlight|language-|shiki|table|tab(?:s|bed|-|item|panel)|^blocks$|admonition|callout"
+    r"|alert|custom-block|aside|hint|^(?:section|cell|input)|docutils|nbinput|input_area",
+    re.I,
+)
 #: What a click opens. Where it is empty, a script fetches its text.
 OPENED_BY_SCRIPT = "[role=tabpanel], [role=region][hidden], [data-state=closed][hidden]"
 

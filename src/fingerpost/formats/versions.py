@@ -29,6 +29,15 @@ def parse_versions(text: str, url: str) -> list[ListedVersion]:
     return list(filter(None, listed))
 
 
+def is_unreadable(text: str, url: str) -> bool:
+    """Whether a list that is named as JSON is not JSON."""
+    try:
+        json.loads(text)
+    except (ValueError, RecursionError):
+        return url.endswith(".json")
+    return False
+
+
 def _version(entry: object, url: str) -> ListedVersion | None:
     fields = entry if isinstance(entry, dict) else {"version": entry}
     aliases, address = fields.get("aliases"), fields.get("url")

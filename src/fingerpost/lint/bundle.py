@@ -8,8 +8,8 @@ from itertools import islice
 from typing import NamedTuple
 
 from fingerpost.formats.passages import Passages, fold
-from fingerpost.lint.certainty import is_sure
 from fingerpost.lint.copies import Bundle, Copy
+from fingerpost.lint.evidence import changed, dropped, plainly_added
 from fingerpost.lint.faithful import Difference
 from fingerpost.lint.leftovers import source_leftovers
 from fingerpost.lint.parity import (
@@ -58,16 +58,18 @@ class InBundle:
     #: What it says and the bundle does not, and what the bundle still says for it.
     newer: list[Piece] = field(default_factory=list)
     older: list[Piece] = field(default_factory=list)
-    #: The same, of substance. None where too many pages differ for a closer look at each.
-    grave: Difference | None = field(default_factory=Difference)
+    #: The same, as far as it is shown to be a fault.
+    grave: Difference = field(default_factory=Difference)
     #: The paragraphs of its part of the bundle, and those among its own that it does not say.
     part: Sequence[str] = ()
     strays: list[str] = field(default_factory=list)
+    #: The strays that have a paragraph of the page's both ahead of them and behind, or in them.
+    inner: list[str] = field(default_factory=list)
+    #: A sentence has one value on the page and another in the bundle.
+    is_edited: bool = False
     #: A paragraph of the bundle that is this page's alone.
     own: str = ""
     has_own_part: bool = False
-    #: False where what is of substance may yet be a theme's markup or widget.
-    is_sure: bool = True
 
     @property
     def is_absent(self) -> bool:
@@ -86,8 +88,6 @@ class Orphan(NamedTuple):
 
     heading: str
     pieces: list[Piece]
-    #: Its first paragraphs, which may give its page's address.
-    opening: str
 
 
 @dataclass(frozen=True)
@@ -112,13 +112,10 @@ def compare(subject: SiteSubject, bundle: Bundle) -> BundleComparison:
         for standing in standings.values():
             if not standing.is_absent and (standing.newer or standing.older):
                 budget -= len(standing.newer)
-                standing.grave = None
                 if budget >= 0:
                     near = _around(standing, encoded()) or bundle.haystack()
                     twin = twins.get(standing.page.url)
-                    grave = standing.grave = _weigh(subject.site, near, standing, twin)
-                    shown = page_haystack(standing.page)
-                    standing.is_sure = is_sure(grave.lost, grave.added, shown, near)
+                    standing.grave = _weigh(subject.site, near, standing, twin)
         return BundleComparison(list(standings.values()), orphans, is_own_text)
 
     return subject.site.derive(("bundle compared", id(subject)), work)
@@ -147,7 +144,14 @@ def _weigh(site: Site, haystack: Haystack, standing: InBundle, twin: Copy | None
         unshown = unshown_parts("\n\n".join(standing.part))
         strays = (text for text in standing.strays if text not in unshown)
         added = added_substance(strays, (), page)
-    return Difference(lost, added)
+    shown = page_haystack(page)
+    if edit := changed(Difference(lost, added), shown, haystack):
+        standing.is_edited = True
+        return edit
+    # What follows a page's last paragraph may be the bundle's own.
+    inner = fold(" ".join(standing.inner))
+    inside = [piece for piece in added if fold(piece.text) in inner]
+    return Difference(dropped(site, page, lost, haystack), plainly_added(inside, shown))
 
 
 def _find_newer(bundle: Bundle, standings: list[InBundle], twins: dict[str, Twin]) -> None:
@@ -200,7 +204,7 @@ def _find_older(
         pieces = [piece for at in part for piece in unsaid.get(at, ())]
         if pieces and number and not votes:
             heading = texts[part.start].partition("\n")[0].lstrip("# ")
-            yield Orphan(heading, pieces, "\n".join(texts[part.start : part.start + 3]))
+            yield Orphan(heading, pieces)
         for url, own in votes.items():
             if url not in best or len(own) > len(best[url][0]):
                 best[url] = own, part, len(votes) == 1
@@ -213,6 +217,7 @@ def _find_older(
             strays = [at for at in part if at in unsaid] if is_alone else []
             pieces = [piece for at in strays for piece in unsaid[at]]
             standing.older = unheld(pieces, page_haystack(standing.page))
+            standing.inner = [texts[at] for at in strays if own[0] <= at <= own[-1]]
             is_long = sum(at > own[-1] for at in strays) > _TRAILING
             standing.strays = [texts[at] for at in strays if at <= own[-1] or not is_long]
 

@@ -1,13 +1,11 @@
-"""Whether the differences between a page and its copy are a sure sign that one of them is wrong.
+"""Whether passages that one side lacks are really absent from it, and not only spelled otherwise.
 
-Every theme has markup and widgets of its own, so no list of them is ever complete. But what they
-leave has a shape: the same sentence with an odd mark in it, or one stray line on one side. An edit
-leaves a changed value, several statements, or a whole block.
+Every theme has markup of its own, so no list of it is ever complete. But what it leaves has a
+shape: the same sentence with an odd mark in it, or one stray line on one side.
 """
 
 import re
 from collections.abc import Iterable, Sequence
-from difflib import SequenceMatcher
 from enum import Enum, auto
 
 from fingerpost.lint.parity import Haystack, Piece
@@ -19,9 +17,6 @@ _PLAIN = re.compile(r"[\"“'‘]?\w+(?:[-'’.,]\w+)*%?[\"”'’]?[.,;:!?]?")
 _VALUE = re.compile(r"\d|n['’]t\b|^(?:no|not|never|cannot|only|without|nicht|kein|pas|não)\b", re.I)
 #: Words: a run that shows where a sentence is, and the fewest that say something more.
 _RUN, _CLAUSE = 3, 3
-#: The share of their words that two forms of one sentence have in common.
-_ALIKE = 0.5
-_MOST_PAIRED = 20
 
 
 class _Sign(Enum):
@@ -32,27 +27,12 @@ class _Sign(Enum):
     ABSENT = auto()
 
 
-def is_sure(lost: Sequence[Piece], added: Sequence[Piece], page: Haystack, copy: Haystack) -> bool:
-    """`lost` is of substance and only in the page, and `added` only in the copy."""
-    if is_edit(lost, added):
-        return True
-    # A sentence with no mark in it cannot be markup that the page shows in another way.
-    added = [piece._replace(counts_alone=_is_plain(piece)) for piece in added]
-    return is_telling(lost, copy) or is_telling(added, page)
+def words_in(text: str) -> list[str]:
+    return _WORD.findall(text)
 
 
-def is_edit(lost: Sequence[Piece], added: Sequence[Piece]) -> bool:
-    """Whether each side has its own form of one sentence."""
-    return any(_alike(one, other) for one in lost[:_MOST_PAIRED] for other in added[:_MOST_PAIRED])
-
-
-def _is_plain(piece: Piece) -> bool:
+def is_plain(piece: Piece) -> bool:
     return not piece.is_code and all(map(_PLAIN.fullmatch, _WORD.findall(piece.text)))
-
-
-def _alike(one: Piece, other: Piece) -> bool:
-    first, second = (re.findall(r"\w+", " ".join(_WORD.findall(p.text))) for p in (one, other))
-    return SequenceMatcher(None, first[:100], second[:100]).ratio() >= _ALIKE
 
 
 def is_telling(pieces: Sequence[Piece], other: Haystack) -> bool:

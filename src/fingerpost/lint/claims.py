@@ -103,13 +103,6 @@ class Witness:
         return {*runs, kinds.count("heading") - 1}
 
 
-def is_identifier(name: str) -> bool:
-    """Code has one spelling. A product or an idea may go by other words on the page."""
-    return re.fullmatch(r"--[\w-]+|\w*[a-z](?:_\w|[A-Z][a-z])\w*(?:\(\))?", name) is not None and (
-        not name[0].isupper() or "_" in name
-    )
-
-
 def _counts(text: str) -> Iterator[re.Match[str]]:
     return (found for found in _COUNT.finditer(text) if not _NOT_A_NOUN.search(found[0]))
 

@@ -80,8 +80,8 @@ def code_damage(copy: Copy) -> Iterator[Damage]:
     if coloured and (found := COLOUR_CODE.search(coloured)):
         line = coloured[coloured.rfind("\n", 0, found.start()) + 1 :].partition("\n")[0]
         shown = quote(line.replace("\x1b", "␛"), 120)
-        yield Damage(copy, "has a terminal's colour codes in its code", shown)
-    yield from islice(chain(_run_together(copy), flattened_code(copy)), 1)
+        yield Damage(copy, "has a terminal's colour codes in its code", shown, is_slight=True)
+    yield from islice(chain(_run_together(copy), _flattened_code(copy)), 1)
     yield from islice(_pop_ups(copy), 1)
 
 
@@ -114,7 +114,7 @@ def _run_together(copy: Copy) -> Iterator[Damage]:
                 yield Damage(copy, _RUN_TOGETHER, evidence)
 
 
-def flattened_code(copy: Copy) -> Iterator[Damage]:
+def _flattened_code(copy: Copy) -> Iterator[Damage]:
     """A copy that is only the page's words has no fences, and its samples are part of the prose."""
     pages = () if copy.cut.code else _marked(copy.pages, (b"<pre",))
     texts = list(copy.slabs()) if pages else []

@@ -3,12 +3,13 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from fingerpost.core import urls
 from fingerpost.core.findings import Finding, Severity
 from fingerpost.core.hashes import text_hash
 from fingerpost.core.wording import clip
+from fingerpost.lint.causes import Blame, Suspect, blames_of, by_cause, placed
 from fingerpost.lint.rule import FOLD_AT, Fault, Rule
 from fingerpost.lint.subject import Subject
 
@@ -17,9 +18,6 @@ _QUOTED = 1000
 #: What differs between two fixes of one kind: addresses, numbers and quoted words.
 _PARTICULARS = re.compile(r"“[^”]{0,300}”|`[^`]{0,300}`|(?<!\S)(?=\S*[/\d])\S+")
 _JOINED_BY_FIX = ("structure", "drift")
-#: An entry that has one of the first faults will be removed, so its wording is of no interest.
-_ENTRY_MUST_GO = ("soft-404", "redirect-home", "noindex-listed", "twin-orphan")
-_WORDING = ("description-missing", "entry-untitled", "ambiguous-entries", "stale-title")
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,6 +34,7 @@ class PlacedFault:
     #: The fault's own evidence, as opposed to its line of the index.
     evidence: str = ""
     slip: str = ""
+    blames: tuple[Blame, ...] = ()
 
 
 def fault_id(rule: str, path: str, key: str, number: int = 1) -> str:
@@ -83,56 +82,29 @@ def locate(rule: Rule, faults: Iterable[Fault], subject: Subject) -> Iterator[Pl
         # Warnings of one rule that call for the same fix are one piece of work.
         is_work = finding.severity is Severity.WARNING and rule.group in _JOINED_BY_FIX
         slip = fault.slip or (f"{rule.id}\n{finding.fix}" if is_work and fold_at == FOLD_AT else "")
+        is_note = finding.severity is Severity.NOTE
+        blames = () if is_note else tuple(blames_of(rule.id, fault, subject))
         yield PlacedFault(
-            finding, fault.cause, fold_at, key, rule.by_key_alone, fault.evidence, slip
+            finding, fault.cause, fold_at, key, rule.by_key_alone, fault.evidence, slip, blames
         )
 
 
 def fold(located: Iterable[PlacedFault], accepted: Collection[str] = ()) -> list[Finding]:
     """One finding a cause, gravest first, less those that the user has accepted."""
     groups: dict[tuple[str, Severity, str], list[PlacedFault]] = defaultdict(list)
-    located = _with_replaced_pages(list(located))
-    doomed = {one.finding.line for one in located if _must_go(one.finding)} - {None}
     for one in located:
-        is_moot = one.finding.rule in _WORDING and one.finding.line in doomed
-        if one.finding.id not in accepted and not is_moot:
+        if one.finding.id not in accepted:
             groups[one.finding.rule, one.finding.severity, one.cause].append(one)
-    findings: list[Finding] = []
-    by_slip: dict[str, list[Finding]] = defaultdict(list)
+    suspects: list[Suspect] = []
     for (_, severity, cause), group in groups.items():
         # Nobody acts on notes one by one, so they fold sooner.
         if cause and len(group) >= (2 if severity is Severity.NOTE else group[0].fold_at):
-            made = [(_folded(group, cause), _usual_slip(group))]
+            blames = [one.blames for one in group]
+            suspects.append(Suspect(_folded(group, cause), _usual_slip(group), blames))
         else:
-            made = [(one.finding, one.slip) for one in group]
-        for finding, slip in made:
-            (by_slip[slip] if slip and severity is not Severity.NOTE else findings).append(finding)
-    findings += map(_joined, by_slip.values())
+            suspects += (Suspect(one.finding, one.slip, [one.blames]) for one in group)
+    findings = by_cause(suspects)
     return sorted(findings, key=lambda f: (f.severity.rank, f.line is None, f.line or 0, f.rule))
-
-
-def _must_go(finding: Finding) -> bool:
-    is_empty = finding.rule == "twin-empty" and finding.severity is Severity.ERROR
-    return is_empty or finding.rule in _ENTRY_MUST_GO
-
-
-def _with_replaced_pages(located: list[PlacedFault]) -> list[PlacedFault]:
-    """Where another page took an address, the entry's title and the bundle both show it."""
-    retitled = {
-        urls.page_key(one.finding.url): one.slip
-        for one in located
-        if one.finding.rule == "stale-title" and one.finding.url and one.slip
-    }
-    kept: list[PlacedFault] = []
-    # These come last, so that the title's finding leads.
-    joined: list[PlacedFault] = []
-    for one in located:
-        is_absent = (one.finding.rule, one.key) == ("stale-bundle", "absent")
-        if is_absent and (slip := retitled.get(urls.page_key(one.finding.url or ""))):
-            joined.append(replace(one, slip=slip))
-        else:
-            kept.append(one)
-    return kept + joined
 
 
 def _severity(rule: Rule, fault: Fault, chosen: str | None) -> Severity:
@@ -183,26 +155,7 @@ def _usual_slip(group: Sequence[PlacedFault]) -> str:
     return slip if 2 * times > len(group) else ""
 
 
-def _joined(findings: list[Finding]) -> Finding:
-    """The gravest and widest of those that one fix removes, which then names the others."""
-    first, *others = sorted(findings, key=lambda f: (f.severity.rank, -len(f.lines or f.urls)))
-    if not others:
-        return first
-    also = [f"Same fix: {_placed(other)} [{other.rule}]" for other in others]
-    return first.model_copy(
-        update={
-            "evidence": "\n".join(filter(None, [first.evidence, *also])),
-            "lines": tuple(sorted({line for one in findings for line in one.lines})),
-            "urls": tuple(dict.fromkeys(url for one in (first, *others) for url in one.urls)),
-        }
-    )
-
-
-def _placed(finding: Finding) -> str:
-    return f"line {finding.line}: {finding.message}" if finding.line else finding.message
-
-
 def _example(one: PlacedFault) -> str:
-    finding, said = one.finding, _placed(one.finding)
+    finding, said = one.finding, placed(one.finding)
     shown = (one.evidence if finding.line else finding.evidence).partition("\n")[0]
     return f"{said}: {clip(shown, 120)}" if shown else said

@@ -1,6 +1,5 @@
 """The one judgement of whether a twin is faithful to its page."""
 
-import re
 from dataclasses import dataclass, field
 
 from fingerpost.core.wording import some
@@ -17,7 +16,7 @@ from fingerpost.lint.parity import (
     page_pieces,
     unheld,
 )
-from fingerpost.lint.prose import without_fences, word_count
+from fingerpost.lint.prose import without_fences
 from fingerpost.lint.substance import (
     added_substance,
     has_unsent_parts,
@@ -30,9 +29,6 @@ from fingerpost.site.site import Site
 
 #: A twin that has this many passages more than its page spells out what a script fills in.
 _MUCH_MORE = 20
-#: Words.
-_A_PARAGRAPH = 30
-_VALUE = re.compile(r"\d|\b(?:never|must|cannot|do not|don.t)\b", re.I)
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,13 +46,6 @@ class Difference:
         """What a converter leaves that strips MDX's imports, and those of the samples with them."""
         lines = [piece.is_code and piece.text.startswith("import ") for piece in self.lost]
         return not self.added and 2 * sum(lines) > len(lines)
-
-    def is_slight(self, page: Page) -> bool:
-        """Whether it is only a stray sentence or two that the copy lacks, with no value in them."""
-        if self.added or any(piece.is_code or _VALUE.search(piece.text) for piece in self.lost):
-            return False
-        words = sum(word_count(piece.text) for piece in self.lost)
-        return words < min(_A_PARAGRAPH, word_count(page.html.text) / 10)
 
     def fix(self, copy: str) -> str:
         """For text that is only missing, which a converter causes more often than an old build."""

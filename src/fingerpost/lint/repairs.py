@@ -25,6 +25,8 @@ class Repair(NamedTuple):
     #: What the links that have this slip do, as in "12 links …".
     slip: str
     is_base_path: bool
+    #: The link would work as it is, were the site published under another path.
+    needs_base: bool = False
 
     @property
     def shared_slip(self) -> str:
@@ -59,6 +61,20 @@ def page_meant(site: Site, url: str) -> Repair | None:
     return next((g._replace(url=p.url) for g in guesses if (p := site.pages.find(g.url))), None)
 
 
+def namesake(site: Site, url: str) -> Repair | None:
+    """The one crawled page that has the name which this address ends in."""
+
+    def by_name() -> dict[str, list[str]]:
+        names: dict[str, list[str]] = defaultdict(list)
+        for page in site.pages:
+            names[urls.page_stem(page.url).rpartition("/")[2]].append(page.url)
+        return names
+
+    name = urls.page_stem(_SOURCE_FILE.sub(".md", url)).rpartition("/")[2]
+    found = site.derive("pages by name", by_name).get(name, [])
+    return Repair(found[0], "name a page in the wrong folder", False) if len(found) == 1 else None
+
+
 def _top_folders(site: Site) -> list[str]:
     parts = (page.path.split("/") for page in site.pages)
     return [top for top, _ in Counter(part[1] for part in parts if len(part) > 2).most_common(3)]
@@ -80,15 +96,16 @@ def _guesses(site: Site, url: str) -> Iterator[Repair]:
         yield Repair(fixed, f"repeat the base path {doubled[2]}/", True)
     if not (path + "/").startswith(base):
         if path != "/":
-            yield Repair(site.base_url + path[1:], f"{BASE_LEFT_OUT} {base}", True)
+            yield Repair(site.base_url + path[1:], f"{BASE_LEFT_OUT} {base}", True, True)
         if _could_be_meant(site, rest):
-            yield Repair(site.base_url + rest, f"start with /{first}/ in place of {base}", True)
+            slip = f"start with /{first}/ in place of {base}"
+            yield Repair(site.base_url + rest, slip, True, True)
         return
     if "//" in path:
         yield Repair(origin + re.sub("/+", "/", path), "have a doubled slash", False)
     folder, _, below = path[len(base) :].partition("/")
     if _could_be_meant(site, below):
-        yield Repair(site.base_url + below, f"have {folder}/ too many in their path", True)
+        yield Repair(site.base_url + below, f"have {folder}/ too many in their path", True, True)
     for prefix in _prefixes(site):
         if prefix != folder:
             fixed = f"{site.base_url}{prefix}/{path[len(base) :]}"

@@ -36,6 +36,8 @@ class Fault:
     slip: str = ""
     #: So much is lost that it matters even on a page that is no part of the documentation.
     matters_anywhere: bool = False
+    #: Where `url` is a file that has a link at fault, the address of that link.
+    leads_to: str | None = None
 
 
 @dataclass(frozen=True, slots=True)

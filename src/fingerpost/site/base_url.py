@@ -8,6 +8,7 @@ from itertools import islice
 from fingerpost.core import urls
 from fingerpost.core.errors import LimitExceeded
 from fingerpost.core.responses import Response
+from fingerpost.formats.links import plain_addresses
 from fingerpost.formats.llms_txt import parse_llms_txt
 from fingerpost.formats.sitemap import parse_sitemap
 from fingerpost.site.kinds import kind_by_name
@@ -19,7 +20,6 @@ from fingerpost.site.sitemaps import USUAL_NAMES
 _SAMPLE = 5
 #: Characters of llms.txt.
 _OPENING = 20_000
-_ADDRESS = re.compile(r"https?://[^\s<>()\[\]`\"']{1,2000}")
 _LINKING_TAG = re.compile(r"<(?:a|link|script|img)\s[^<>]{1,2000}>", re.I)
 _CLAIM = re.compile(r"\srel=[\"']?(?:canonical|alternate)", re.I)
 _WHOLE_PATH = re.compile(r"\s(?:href|src)=[\"']?((?:https?:)?/[^\s\"'>#?]*)", re.I)
@@ -50,6 +50,11 @@ def own_links_work(site: Site, base: str, pages: Sequence[Response]) -> int:
     return _found_under(site, base, (urls.resolve(base, href) or "" for href in hrefs))
 
 
+def is_borne_out(site: Site) -> bool:
+    """Whether a folder shows its base path by more than a setting that may be wrong."""
+    return bool(_custom_domain(site) or own_links_work(site, site.base_url, [site.home.final]))
+
+
 def index_links_work(site: Site, base: str) -> int:
     """The same, of the whole addresses that llms.txt opens with."""
     return _found_under(site, base, _whole_addresses(site))
@@ -63,8 +68,8 @@ def _found_under(site: Site, base: str, addresses: Iterable[str]) -> int:
 
 def _whole_addresses(site: Site) -> list[str]:
     index = site.snapshot.get(site.base_url + "llms.txt")
-    written = _ADDRESS.findall(text_of(index)[:_OPENING]) if index.ok else []
-    found = (urls.normalise(href.rstrip(".,:;")) for href in written)
+    written = plain_addresses(text_of(index)[:_OPENING] if index.ok else "")
+    found = (urls.normalise(href) for _, href in written)
     return [url for url in found if url and urls.path_of(url) != "/"]
 
 
@@ -81,8 +86,8 @@ def _by_own_links(site: Site, claimed: str) -> str:
     visits = site.snapshot.visit_all(site.base_url + path for path in paths)
     pages = [site.home.final, *(visit.final for visit in visits)]
     # One link may be the template's pointer to llms.txt, made from the same wrong setting.
-    is_borne_out = own_links_work(site, other, pages) > max(1, own_links_work(site, claimed, pages))
-    return other if is_borne_out else claimed
+    is_other = own_links_work(site, other, pages) > max(1, own_links_work(site, claimed, pages))
+    return other if is_other else claimed
 
 
 def path_built_for(site: Site) -> str | None:

@@ -11,7 +11,7 @@ from fingerpost.core import limits, urls
 from fingerpost.core.generators import VERSION_LISTS
 from fingerpost.core.responses import Kind, Visit
 from fingerpost.formats.links import links_in
-from fingerpost.formats.versions import parse_versions
+from fingerpost.formats.versions import is_unreadable, parse_versions
 from fingerpost.site import missing
 from fingerpost.site.editions import (
     FOLDER_NAMES,
@@ -45,6 +45,8 @@ class EditionSearch:
     def __init__(self, site: ServedSite, wanted: Mapping[Aspect, str | None]) -> None:
         self._site, self._wanted = site, wanted
         self._done: set[tuple[str, str]] = set()
+        #: The lists of versions that are there, and could not be read.
+        self.unreadable: set[str] = set()
         self._opened = 0
         self._found: Editions | None = None
         home = site.inspect(site.home.final)
@@ -218,6 +220,9 @@ class EditionSearch:
             response = self._site.snapshot.visit(self._url(axis.parent + name)).final
             is_text = response.ok and response.size < limits.MB
             versions = parse_versions(text_of(response), response.url) if is_text else []
+            is_unread = is_text and not (versions or response.is_html)
+            if is_unread and is_unreadable(text_of(response), response.url):
+                self.unreadable.add(response.url)
             # A list that names no known folder is of something else, such as the product's builds.
             if any(
                 {each.folder, *each.aliases} & {*axis.segments, *axis.aliases} for each in versions

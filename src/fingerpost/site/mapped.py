@@ -42,6 +42,10 @@ class MappedSite(ServedSite):
     def editions(self) -> Editions:
         return self._edition_search.editions(self._root_sitemaps.pages)
 
+    @property
+    def unreadable_version_lists(self) -> list[str]:
+        return sorted(self._edition_search.unreadable)
+
     @cached_property
     def _edition_search(self) -> EditionSearch:
         return EditionSearch(self, self.wanted_editions)

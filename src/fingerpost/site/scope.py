@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from urllib.parse import unquote
 
 from fingerpost.core import urls
 
@@ -45,6 +46,10 @@ class Scope:
             return True
         path = urls.path_of(self.own(url)) + "/"
         return self.on_host(url) and path.startswith(urls.path_of(self.base_url))
+
+    def top_of(self, url: str) -> str:
+        """The first folder below the base URL, or else the file's own name."""
+        return unquote(self.relative(url)[1:].partition("/")[0])
 
     def relative(self, url: str) -> str:
         """The path and query below the base, with a leading slash; any other URL whole."""

@@ -48,7 +48,8 @@ def accepted_ids(accepted: Iterable[Accepted], faults: Sequence[PlacedFault]) ->
     found = {one.finding.id: one.finding.id for one in faults if one.finding.id in entries}
     left: dict[str, dict[str, PlacedFault]] = defaultdict(dict)
     for one in faults:
-        if one.finding.id not in found and one.finding.severity is not Severity.NOTE:
+        was_grave = one.finding.severity is not Severity.NOTE or one.finding.rule == "read-limit"
+        if one.finding.id not in found and was_grave:
             left[one.finding.rule][one.finding.id] = one
     for entry in entries.values():
         if entry.version == 1 and entry.id not in found:

@@ -2,11 +2,11 @@
 
 The build appends to the last run's file, two patterns match one page, or two tools write to the
 same file. A reader pays for every copy. Text that the site itself has on several pages is no
-repeat. It is a note while no more than a tenth of the pages are repeated, or half on a site whose
-versions or languages may share a page. So is a bundle that seems to hold each of the site's
-versions once.
+repeat. It is a warning where most of the pages are repeated. Fewer may be filed under two headings,
+or shared by two versions or languages, and are a note. So is a bundle that seems to hold each of
+the site's versions once.
 
-Fix: have the build start from an empty file, and take each page once.
+Fix: have the build write each page to it once.
 """
 
 from collections import Counter
@@ -41,7 +41,7 @@ def check(subject: SiteSubject) -> Iterator[Fault]:
         for page, texts in samples
         if 3 * len(found := [text for text in texts if text in twice]) > 2 * len(texts)
     ]
-    may_be_meant = (2 if site.editions.axes else 10) * len(doubled) <= len(samples)
+    may_be_meant = 2 * len(doubled) <= len(samples)
     versions = list(site.editions.names("version"))
     if doubled and _is_of_versions(times, len(versions)):
         yield Fault(

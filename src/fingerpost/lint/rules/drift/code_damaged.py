@@ -2,7 +2,7 @@
 
 Its lines are run together, as a step that squeezes white space leaves them. Or the pop-ups that a
 page shows over a name, with its type, were copied into the sample. Or it holds the colour codes
-of a terminal, and is not fenced as `ansi`.
+of a terminal, and is not fenced as `ansi`, which is a warning where several twins do.
 
 Fix: have the converter take each sample's own text, with its line breaks and nothing else.
 """

@@ -4,8 +4,8 @@ Converters rewrite links to `.md` files that are never written, keep the paths t
 the sources, and leave the base path out of the `Source:` line or the pointer to llms.txt. A twin's
 `Source:` that names another page is reported too. Only the site's own addresses are tried, 2,000 at
 most. One that names a page of the site on localhost is wrong on sight. An address that the HTML
-page has too is the page's fault and not the copy's. It is a warning only where several links are
-dead, and never in a folder that may be built apart.
+page has too is the page's fault and not the copy's. It is a warning where a twin has it and a
+page of that name is found elsewhere, or where several links are dead in folders that the build has.
 
 A relative link works from its page, and breaks when the text is joined into llms-full.txt. That is
 a note, since the page that it names is in the same file. So is an image, which few agents fetch,
@@ -29,7 +29,7 @@ from fingerpost.lint import slips
 from fingerpost.lint.addresses import is_internal
 from fingerpost.lint.copies import Copy
 from fingerpost.lint.references import Reference, references_in
-from fingerpost.lint.repairs import BASE_LEFT_OUT, NO_TWIN, Repair, page_meant
+from fingerpost.lint.repairs import BASE_LEFT_OUT, NO_TWIN, Repair, namesake, page_meant
 from fingerpost.lint.rule import Fault, rule
 from fingerpost.lint.site_subject import SiteSubject
 from fingerpost.lint.targets import State, is_one_language, state_of
@@ -94,29 +94,26 @@ def _dead_on_the_page_too(
 ) -> Iterator[Fault]:
     """Those that the crawl saw fail. A folder that has no page here may be built apart."""
     site, listed = subject.site, {target.url for target in subject.targets}
-    built = {"", *(_top(site, page.url) for page in site.pages)}
+    built = {site.scope.top_of(page.url) for page in site.pages}
     for url, (copy, one) in found.items():
         is_page = one.kind == "link" and _A_PAGE.search(urls.path_of(url))
         is_tried = is_page and url not in listed and site.snapshot.has(url)
         if is_tried and site.scope.contains(url) and not subject.is_excluded(url):
             if site.snapshot.visit(url).final.status != 404 or _is_a_sample(copy, one):
                 continue
+            is_built = site.scope.top_of(url) in built or "/" not in site.scope.relative(url)[1:]
+            meant = page_meant(site, url) or namesake(site, url)
             yield Fault(
                 f"{copy.url} links to {clip(one.href, 120)}, which is dead on the pages too",
                 url=copy.url,
                 fix="Correct the link in the page's source.",
-                severity=None
-                if _top(site, url) in built or page_meant(site, url)
-                else Severity.NOTE,
+                evidence=f"A page of that name is at {meant.url}" if meant else "",
+                severity=None if is_built or meant else Severity.NOTE,
                 cause="links in the Markdown copies lead nowhere",
-                is_slight=True,
+                is_slight=not meant or copy is subject.bundle,
+                leads_to=url,
                 key=url.removeprefix(urls.origin_of(url)),
             )
-
-
-def _top(site: Site, url: str) -> str:
-    top, slash, _ = site.scope.relative(url)[1:].partition("/")
-    return top if slash else ""
 
 
 def _names_a_source(site: Site, one: Reference) -> bool:
@@ -147,7 +144,7 @@ def _dead(site: Site, copy: Copy, one: Reference, why: str, *, is_joined: bool) 
     fix = f"Have the generator link to {meant.url}, which works." if meant else ""
     page = site.pages.find(meant.url) if meant and meant.slip == NO_TWIN else None
     if meant and meant.slip.startswith(BASE_LEFT_OUT):
-        fix = f"Have the generator put {urls.path_of(site.base_url)} ahead of each link's path."
+        fix = f"Put {urls.path_of(site.base_url)} ahead of the link's path: {meant.url} works."
     elif page and page.url not in site.twins and not why_not_content(site, page):
         fix = f"Publish a twin of {page.url}, or have the generator link to that page."
     elif ":/" in urls.path_of(one.url):
@@ -165,14 +162,22 @@ def _dead(site: Site, copy: Copy, one: Reference, why: str, *, is_joined: bool) 
         else f"{what} in the Markdown copies lead nowhere",
         key=one.url.removeprefix(urls.origin_of(one.url)),
         slip=meant.shared_slip if meant else "",
+        leads_to=one.url,
     )
 
 
 def _meant(site: Site, copy: Copy, one: Reference) -> Repair | None:
-    """A twin that is kept apart from its page has links that are relative to the page."""
-    beside = [urls.resolve(page.url, one.href) for page in copy.pages[:1] if one.is_relative]
-    found = (page_meant(site, url) for url in (one.url, *beside) if url)
-    return next(filter(None, found), None)
+    """A twin may keep links that are relative to its page, or to the page's source file."""
+    pages = [page.url for page in copy.pages[:1] if one.is_relative]
+    beside = [urls.resolve(at, one.href) for url in pages for at in (url, url.rstrip("/"))]
+    found = (page_meant(site, url) or _as_it_is(site, url) for url in beside if url)
+    return page_meant(site, one.url) or next(filter(None, found), None)
+
+
+def _as_it_is(site: Site, url: str) -> Repair | None:
+    page = site.pages.find(url)
+    twin = site.twins.get(page.url) if page else None
+    return Repair(twin.url if twin else page.url, "are relative to a page", False) if page else None
 
 
 def _is_a_sample(copy: Copy, one: Reference) -> bool:

@@ -9,7 +9,7 @@ Fix: have the converter write each heading with its `#` marks.
 from collections.abc import Iterator
 
 from fingerpost.core.findings import Severity
-from fingerpost.lint.damage import flattened_code, flattened_headings
+from fingerpost.lint.damage import flattened_headings
 from fingerpost.lint.extent import recurs
 from fingerpost.lint.rule import Fault, rule
 from fingerpost.lint.site_subject import SiteSubject
@@ -22,7 +22,4 @@ def check(subject: SiteSubject) -> Iterator[Fault]:
     if subject.bundle and not found and not subject.bundle.cut.is_source:
         found += flattened_headings(subject.bundle)
         pages, found = len(found), found[:1]
-    # A copy that is the page's bare words has lost its code too, and `code-damaged` says so.
-    is_told = any(next(flattened_code(one.copy), None) for one in found)
-    is_sure = recurs(pages, subject) and not is_told
-    return (one._replace(is_sure=is_sure).fault() for one in found)
+    return (one._replace(is_sure=recurs(pages, subject)).fault() for one in found)

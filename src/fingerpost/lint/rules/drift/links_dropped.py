@@ -1,8 +1,7 @@
 """The twins, or llms-full.txt, keep the words of links and drop their addresses.
 
 A sentence that says to look "here" then leads nowhere. It is reported where the copies have next to
-no links, and the same sentences on the pages do. It is a note where the copy is the page's bare
-words, since [code-damaged](#code-damaged) warns of that, and where only one page loses links.
+no links, and the same sentences on the pages do. It is a note where only one page loses links.
 
 Fix: have the converter write Markdown links, with absolute addresses.
 """
@@ -10,7 +9,7 @@ Fix: have the converter write Markdown links, with absolute addresses.
 from collections.abc import Iterator
 
 from fingerpost.core.findings import Severity
-from fingerpost.lint.damage import flattened_code, links_without_address
+from fingerpost.lint.damage import links_without_address
 from fingerpost.lint.rule import Fault, rule
 from fingerpost.lint.site_subject import SiteSubject
 
@@ -21,5 +20,4 @@ def check(subject: SiteSubject) -> Iterator[Fault]:
     found = list(links_without_address(subject.site, twins))
     if subject.bundle and not found:
         found += links_without_address(subject.site, [subject.bundle])
-    is_told = any(next(flattened_code(one.copy), None) for one in found)
-    return (one._replace(is_sure=not is_told).fault() for one in found)
+    return (one.fault() for one in found)

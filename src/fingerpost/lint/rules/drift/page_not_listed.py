@@ -4,7 +4,10 @@ An index is either complete or curated. Under `coverage = "complete"` every page
 is a warning, and under `"curated"` none is reported. Under `"auto"`, a page is taken to be
 forgotten when the index lists most of the site and most of that page's folder, and the menu that
 leads to its neighbours leads to it too. A link in one page's text is no menu. Where no menu is
-found, four in five of its neighbours must be listed. Other omissions, such as hidden or very short
+found, four in five of its neighbours must be listed. It is a warning where the page is shown to be
+documentation, by a sample of code or a twin of its own, or where it alone is left out.
+
+Other omissions, such as hidden or very short
 pages, overviews of listed pages, a page outside all listed folders, pages of one name that are left
 out of several folders, a whole blog, licences and changelogs, make one note.
 
@@ -27,6 +30,7 @@ from fingerpost.lint.rule import Fault, rule
 from fingerpost.lint.site_subject import SiteSubject
 from fingerpost.site.content import stem_of
 from fingerpost.site.pages import Page
+from fingerpost.site.site import Site
 
 #: Characters. A shorter page counts only where the listed ones are short too.
 _LONG_ENOUGH = 1000
@@ -55,6 +59,7 @@ def check(subject: SiteSubject) -> Iterator[Fault]:
             for page in unlisted
             if page.url in suspects
             and names[_name(page)] == 1
+            and (len(unlisted) == 1 or _is_documentation(site, page))
             and len(page.html.text) >= min(usual / 4, _LONG_ENOUGH)
             and not (is_about_the_project(page.html.heading) or is_overview(site, page, listed))
         }
@@ -65,12 +70,16 @@ def check(subject: SiteSubject) -> Iterator[Fault]:
         yield Fault(
             f"{page.url} is not in the index",
             url=page.url,
-            evidence=clip((page.html.heading or page.html.title).strip("¤"), 80),
+            evidence=clip(page.html.title or page.html.heading.strip("¤"), 80),
             severity=None if is_forgotten else Severity.NOTE,
             cause="pages are not in the index"
             if is_forgotten
             else f"of {len(pages):,} pages {why}",
         )
+
+
+def _is_documentation(site: Site, page: Page) -> bool:
+    return page.url in site.twins or any(kind == "code" for kind, _ in page.html.blocks)
 
 
 def _name(page: Page) -> str:

@@ -1,8 +1,8 @@
 """A description gives a name or a count that its page no longer bears out.
 
 Names are what stands in backticks, identifiers such as `list_users` or `--dry-run`, and words
-capitalised in mid-sentence; each must be somewhere on the page. It is a warning for an identifier
-that no page has, and otherwise a note. A count such as "12 providers" is stale when the page gives
+capitalised in mid-sentence; each must be somewhere on the page. One that is not is a note, since a
+description has words of its own. A count such as "12 providers" is a warning when the page gives
 one other number, of a like size, for the same thing. Where the page gives none, and has no list of
 that length, it is a note. The summary's counts are held against the home page.
 
@@ -15,8 +15,7 @@ from collections.abc import Iterator
 from fingerpost.core.findings import Severity
 from fingerpost.core.wording import some
 from fingerpost.formats.passages import fold
-from fingerpost.lint.claims import Witness, is_identifier
-from fingerpost.lint.parity import Haystack
+from fingerpost.lint.claims import Witness
 from fingerpost.lint.rule import Fault, rule
 from fingerpost.lint.site_subject import SiteSubject
 from fingerpost.lint.targets import LinkTarget
@@ -30,7 +29,6 @@ _LONGEST = 2000
 def check(subject: SiteSubject) -> Iterator[Fault]:
     about_site = fold(f"{subject.index.title} {subject.index.summary}")
     lines = {index.url: index.text.split("\n") for index in subject.indexes}
-    anywhere = Haystack(lambda: "\n".join(page.html.text for page in subject.site.pages))
     twins = {twin.url for twin in subject.twins if not twin.is_empty}
     by_url: dict[str, list[LinkTarget]] = defaultdict(list)
     for target in subject.listings:
@@ -44,19 +42,16 @@ def check(subject: SiteSubject) -> Iterator[Fault]:
         for target in targets:
             if target.link.description not in ("", own_words):
                 source = lines[target.index.url][target.link.line - 1][: 2 * _LONGEST]
-                yield from _entry(target, source.partition("](")[2], witness, about_site, anywhere)
+                yield from _entry(target, source.partition("](")[2], witness, about_site)
     yield from _summary(subject)
 
 
-def _entry(
-    target: LinkTarget, source: str, witness: Witness, about_site: str, anywhere: Haystack
-) -> Iterator[Fault]:
+def _entry(target: LinkTarget, source: str, witness: Witness, about_site: str) -> Iterator[Fault]:
     notes = target.link.description[:_LONGEST]
     if gone := [n for n in witness.unknown_names(notes, source) if fold(n) not in about_site]:
-        is_sure = any(is_identifier(n) and not anywhere.contains(n.removesuffix("s")) for n in gone)
         yield target.place.fault(
             f"The description names {some(list(map(quote, gone)))}, but its page does not",
-            severity=None if is_sure else Severity.NOTE,
+            severity=Severity.NOTE,
             cause="descriptions name something that their page does not",
             key=" ".join(gone),
         )

@@ -1,10 +1,10 @@
 """An entry's title is not what its page is called.
 
-The page was renamed or replaced, or the entry points at the wrong one. It is a warning where nine
-in ten of the other entries copy their pages' titles, and this one has no word of any heading on its
-page. Where the index has titles of its own, it is a note unless the title is that of another page.
-A title that is the page's label in the site's menu always passes. For the home page, a file name,
-and a label that says what the link is, such as "Start here" or "Guide as Markdown", it is a note.
+The page was renamed or replaced, or the entry points at the wrong one. It is a warning where the
+index is shown to copy its titles, as nine in ten of the other entries have their pages' letter for
+letter, and this one has no word of any heading on its page. Otherwise it is a note. A title that is
+the page's label in the site's menu always passes. For the home page, a file name, and a label that
+says what the link is, such as "Start here" or "Guide as Markdown", it is a note.
 
 Fix: use the page's present title, or correct the address.
 """
@@ -42,7 +42,7 @@ _SAMPLE = re.compile(r"<pre[\s>].*?(?:</pre>|\Z)", re.S)
 def check(subject: SiteSubject) -> Iterator[Fault]:
     twins = {twin.url: twin for twin in subject.twins}
     home = subject.site.pages.find(subject.site.home_url)
-    judged = []
+    judged, exact = [], 0
     for target in subject.listings:
         page, twin = subject.page_of(target), twins.get(target.visit.url)
         names = _names(page, twin, subject.index.title or "")
@@ -50,10 +50,11 @@ def check(subject: SiteSubject) -> Iterator[Fault]:
         if names and has_title and "#" not in target.link.url:
             title = fold(target.link.title)
             agrees = any(title in fold(name) or fold(name) in title for name in names)
+            exact += title in map(fold, [*names, page.html.title if page else ""])
             judged.append((target, page, twin, names[0], agrees))
     agreeing = sum(agrees for *_, agrees in judged)
     copies = agreeing >= max(2, _COPIES_TITLES * (len(judged) - 1))
-    headings = {fold(page.html.heading) for page in subject.site.pages}
+    is_generated = exact >= max(2, _COPIES_TITLES * (len(judged) - 1))
     for target, page, twin, name, agrees in judged:
         title = target.link.title
         names_site = page is home and fold(title) == fold(subject.index.title or "")
@@ -65,9 +66,8 @@ def check(subject: SiteSubject) -> Iterator[Fault]:
             text = page.html.text if page else " ".join(twin.cut.paragraphs if twin else ())
             is_near = stems(title) & stems(_headings(page) if copies else text)
             file_name = urls.page_stem(target.url).rpartition("/")[2]
-            is_minor = (page is not None and page is home) or title == unquote(file_name)
-            is_minor |= bool(_NAMES_THE_LINK.search(title))
-            is_minor |= not copies and fold(title) not in headings
+            is_minor = page is None or page is home or title == unquote(file_name)
+            is_minor |= not is_generated or bool(_NAMES_THE_LINK.search(title))
             yield target.place.fault(
                 f"The entry is titled {quote(title)}, but its page is {quote(name)}",
                 severity=Severity.NOTE if shared or is_near or is_minor else None,

@@ -1,24 +1,18 @@
 """A twin and its HTML page say different things.
 
-Both directions count: text that people see and agents do not, and text that only agents are given.
-The page's main text is compared with the twin as it renders. It is a warning when a statement, a
-line of code or a value is changed, when several are on one side only, or when one side lacks a
-whole sample or a plain sentence of a paragraph. Two things are a warning only where several twins
-have them: a lost sentence or two with no number or prohibition, and a label that has lost its
-value.
+The page's main text is compared with the twin as it renders. It is a warning on this evidence:
 
-The site's habit counts too. A changed sentence and lost code are warnings anywhere. Text that only
-the twin has is one only where four in five of the other twins match their pages, since a generator
-may add a line on purpose. Lost prose is one there, and where several twins lose some. A twin that
-has `[TABLE]` in place of a table, or headings with nothing under them, is always a warning.
+- One sentence, or one line of code, has another value on each side.
+- The twin shows the hole: `[TABLE]`, a heading or a line such as "Run this:" with nothing under it
+  where the page has text, or on several pages a label that has lost its value.
+- The twin keeps the text around a sample, a table or a paragraph of the page, and lacks that.
+- One twin alone has a plain sentence that its page lacks, and the others match their pages.
 
-Any other difference is a note, since a theme may have made it. Such are one stray line on one side,
-and a sentence that differs only by a mark or a word or two that are no value. Such too are labels,
-captions, the titles of callouts, the words of links, formulas, what a sample printed, widgets, and
-text that a script fills in. So is text that only the home page has, and any difference in a home
-page that the index does not list. What the page template repeats on many pages is left out, and so
-is a pointer to llms.txt. A twin that is reStructuredText, or one of Sphinx's `_sources`, is not
-compared, and nor is the twin of a redirect.
+Any other difference is a note, since a theme or an author may have meant it. Such are widgets,
+demos and cards, one stray sentence, a twin in words of its own, and what only the home page has.
+What the page template repeats on many pages is left out, and so is a pointer to llms.txt. A twin
+that is reStructuredText, or one of Sphinx's `_sources`, is not compared, and nor is the twin of a
+redirect.
 
 Fix: build the twins from the same source as the pages, in the same run. If a part of the page is
 for people alone, name it with `--leave-out`, or give it a `data-markdown-ignore` attribute.
@@ -33,8 +27,7 @@ from html import unescape
 from fingerpost.core import urls
 from fingerpost.core.findings import Severity
 from fingerpost.formats.passages import fold
-from fingerpost.lint.certainty import is_edit, is_sure
-from fingerpost.lint.extent import recurs
+from fingerpost.lint.evidence import changed, dropped, holes_in, is_written_apart, plainly_added
 from fingerpost.lint.faithful import Difference, compare
 from fingerpost.lint.habit import is_the_habit
 from fingerpost.lint.parity import Piece, page_haystack
@@ -70,10 +63,9 @@ def check(subject: SiteSubject) -> Iterator[Fault]:
     every = list(_less_the_template(own, 1 / 2))
     of_substance = list(_less_the_template([grave for _, grave in compared], 1 / 5))
     is_exact = is_the_habit(sum(not _is_weighty(found) for found in every), len(twins))
-    losing = sum(bool(grave.lost) for grave in of_substance)
-    loses_often = recurs(losing, subject) or 2 * losing > len(twins)
-    judged = zip(twins, every, of_substance, strict=True)
+    adds_alone = is_exact and sum(bool(one.added and not one.lost) for one in of_substance) == 1
     home = front_page(subject.site)
+    judged = zip(twins, every, of_substance, strict=True)
     # A finding quotes the first few, which should be those that lack the most.
     for (twin, page), found, grave in sorted(judged, key=lambda one: -len(one[2].lost)):
         if _TABLE_MARK in twin.cut.paragraphs and _TABLE_MARK not in page.html.text:
@@ -86,29 +78,37 @@ def check(subject: SiteSubject) -> Iterator[Fault]:
             )
         elif _has_only_headings(twin) and len(found.lost) >= _A_BODY and page is not home:
             fault = _fault(twin, page, found, Difference(found.lost))
-            yield replace(fault, is_slight=False, matters_anywhere=True)
+            yield replace(fault, matters_anywhere=True)
         elif found:
-            is_slip = (
-                is_exact
-                or (loses_often and bool(grave.lost))
-                or any(piece.is_code for piece in grave.lost)
-                or is_edit(grave.lost, grave.added)
-            )
-            warns = (
-                grave
-                and is_slip
-                and (grave.added or page is not home)
-                and not subject.is_unlisted_home(twin)
-                and is_sure(grave.lost, grave.added, page_haystack(page), twin.haystack())
-            )
-            if not warns and (values := _lost_values(twin, found)):
+            is_copy = grave and not is_written_apart(twin, found.added)
+            shown = _shown(subject, twin, page, grave, adds_alone) if is_copy else Difference()
+            if not shown and (values := _lost_values(twin, found)):
                 yield replace(
                     _fault(twin, page, found, Difference(values)),
                     cause="twins keep a label and lose the value after it",
                     is_slight=True,
                 )
             else:
-                yield _fault(twin, page, found, grave if warns else Difference())
+                yield _fault(twin, page, found, shown)
+
+
+def _shown(
+    subject: SiteSubject, twin: Twin, page: Page, grave: Difference, adds_alone: bool
+) -> Difference:
+    """The part of a difference that is shown to be a fault."""
+    if subject.is_unlisted_home(twin):
+        return Difference()
+    if edit := changed(grave, page_haystack(page), twin.haystack()):
+        return edit
+    if page is front_page(subject.site):
+        return Difference()
+    if grave.lost:
+        holes = holes_in(twin)
+        return Difference(dropped(subject.site, page, grave.lost, twin.haystack(), holes))
+    # A tag or a directive may be what keeps a part of the source off the page.
+    if adds_alone and not any(text.startswith(("<", ":::")) for text in twin.cut.paragraphs):
+        return Difference([], plainly_added(grave.added, page_haystack(page)))
+    return Difference()
 
 
 def _less_redirects(twins: list[tuple[Twin, Page]]) -> list[tuple[Twin, Page]]:
@@ -165,16 +165,16 @@ def _fault(twin: Twin, page: Page, found: Difference, grave: Difference) -> Faul
         evidence.append(f"Only in the page{under}: {quote(first.text, 240)}")
     if shown.added:
         evidence.append(f"Only in the twin: {quote(shown.added[0].text, 240)}")
-    # A converter drops text, and an old twin or a hidden part adds it.
-    cause = "lack text of their pages" if grave.lost else "have text that their pages lack"
+    cause = "say something that their pages do not" if grave.added else "lack text of their pages"
+    is_edit = grave.lost and grave.added
+    said = "and its page each have their own form of a passage" if is_edit else shown.said
     sides = (found.lost, found.added)
     weighty = [text for side in sides for text in [p.text for p in side if p.weighty][:1]]
     return twin.place.fault(
-        f"{twin.url} {shown.said}",
+        f"{twin.url} {said}",
         evidence="\n".join([*evidence, f"Page: {page.url}"]),
         fix=grave.fix("the twin"),
         severity=None if grave else Severity.NOTE,
         cause=f"twins {cause if grave else 'differ from their pages in ways that may be meant'}",
         key=" ".join(weighty or [side[0].text for side in sides if side]),
-        is_slight=bool(grave) and grave.is_slight(page),
     )

@@ -39,7 +39,12 @@ def check(subject: SiteSubject) -> Iterator[Fault]:
         else:
             severity = Severity.NOTE
         said = "has a title and no text" if twin.cut.paragraphs else "is empty"
-        yield twin.place.fault(f"{twin.url} {said}", severity=severity, cause="twins are empty")
+        yield twin.place.fault(
+            f"{twin.url} {said}",
+            fix="" if twin.pages_have_text else "Give the page some text, or do not list it.",
+            severity=severity,
+            cause="twins are empty",
+        )
 
 
 def _is_unwritten(page: Page) -> bool:

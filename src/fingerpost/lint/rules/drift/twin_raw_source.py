@@ -1,26 +1,29 @@
 """A twin is the page's source, with parts that only the build fills in.
 
-Include directives and template variables reach the agent as they were typed, in place of text. MDX
-imports, components and shortcodes are a warning where the page has a paragraph, a sample or several
-statements that the twin lacks, and otherwise a note. Code is never reported, nor is anything that
-the HTML page shows in the same way. On a site with no twins, llms-full.txt is looked at in their
-place.
+An include directive, or a template variable in the text, reaches the agent as it was typed. That is
+a warning where the twin's page does not show it so. MDX imports, components, shortcodes and the
+variables of an HTML block may only draw a widget. They are a warning where the twin lacks a sample
+or a paragraph of the page's running text, and otherwise a note. Code is never reported. On a site
+with no twins, llms-full.txt is looked at in their place.
 
 Fix: make the Markdown from the rendered pages, not from their sources.
 """
 
 from collections.abc import Iterator
+from functools import partial
 
 from fingerpost.core.findings import Severity
 from fingerpost.core.wording import some
 from fingerpost.lint import bundle, faithful, slips
-from fingerpost.lint.certainty import is_telling
 from fingerpost.lint.copies import Copy
+from fingerpost.lint.evidence import dropped
 from fingerpost.lint.leftovers import stands_for_text, wrapping_components
 from fingerpost.lint.parity import Piece
 from fingerpost.lint.rule import Fault, rule
 from fingerpost.lint.site_subject import SiteSubject
+from fingerpost.lint.twin import Twin
 from fingerpost.lint.words import quote
+from fingerpost.site.content import front_page
 
 _ONLY_TAGS = "twins keep the tags of their components"
 
@@ -31,24 +34,33 @@ def check(subject: SiteSubject) -> Iterator[Fault]:
         if twin.page and subject.is_locked(twin.page):
             continue
         if twin.leftovers:
-            lost = faithful.compare(subject.site, twin.page, twin)[1].lost if twin.page else []
-            is_grave = twin.page and not subject.is_unlisted_home(twin)
-            yield _raw(
-                subject, twin, lost if is_grave and is_telling(lost, twin.haystack()) else []
-            )
+            yield _raw(subject, twin, _lost(subject, twin))
         elif wrappers := wrapping_components(twin.cut.paragraphs):
             message = f"{twin.url} keeps the tags of its components: {some(wrappers)}"
             yield twin.place.fault(message, severity=Severity.NOTE, cause=_ONLY_TAGS)
     if subject.bundle and not subject.twins and subject.bundle.leftovers:
         standings = bundle.compare(subject, subject.bundle).standings
-        raw = (s.grave.lost for s in standings if s.grave and s.is_sure and s.is_raw)
+        raw = (s.grave.lost for s in standings if s.is_raw)
         yield _raw(subject, subject.bundle, next(filter(None, raw), []))
 
 
+def _lost(subject: SiteSubject, twin: Twin) -> list[Piece]:
+    site, page = subject.site, twin.page
+    if page is None or page is front_page(site):
+        return []
+    return dropped(site, page, faithful.compare(site, page, twin)[1].lost, twin.haystack())
+
+
+def _stands_for_text(copy: Copy, leftover: str) -> bool:
+    """In a block of HTML, a variable is as likely the state of a live demo."""
+    in_text = (text for text in copy.cut.paragraphs if text[0] != "<" or leftover[0] == "<")
+    return stands_for_text(leftover) and any(leftover[:20] in text for text in in_text)
+
+
 def _raw(subject: SiteSubject, copy: Copy, lost: list[Piece]) -> Fault:
-    leftovers = sorted(copy.leftovers, key=stands_for_text, reverse=True)
+    leftovers = sorted(copy.leftovers, key=partial(_stands_for_text, copy), reverse=True)
     evidence = some([quote(leftover) for leftover in leftovers])
-    is_grave = bool(lost) or stands_for_text(leftovers[0])
+    is_grave = bool(lost) or (bool(copy.pages) and _stands_for_text(copy, leftovers[0]))
     return copy.place.fault(
         f"{copy.url} has source that was never rendered",
         evidence=evidence + (f"\nOnly in the page: {quote(lost[0].text, 240)}" if lost else ""),

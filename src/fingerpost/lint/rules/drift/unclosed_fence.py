@@ -1,15 +1,17 @@
 """A code fence in a twin or llms-full.txt never closes.
 
 Everything after it reads as code. The usual causes are a sample that itself holds a fence of the
-same length, and a text that was cut short. It is a note in a twin where no heading or paragraph of
-the page comes after it.
+same length, and a text that was cut short. It is a warning where a CommonMark parser reads a
+heading or a paragraph of the page as a part of that code, and otherwise a note.
 
 Fix: close the fence, and give a fence that holds another one more backticks.
 """
 
 from collections.abc import Iterator
 
+from fingerpost.core.errors import LimitExceeded
 from fingerpost.core.findings import Severity
+from fingerpost.formats.outline import outline
 from fingerpost.formats.passages import Passages, fold
 from fingerpost.lint.copies import Copy
 from fingerpost.lint.rule import Fault, rule
@@ -25,13 +27,18 @@ def check(subject: SiteSubject) -> Iterator[Fault]:
     for copy in broken:
         yield copy.place.fault(
             f"{copy.url} opens a fence on its line {copy.cut.open_fence} that never closes",
-            severity=None if len(copy.pages) != 1 or _swallows_text(copy) else Severity.NOTE,
+            severity=None if _swallows_text(copy) else Severity.NOTE,
             cause="twins have a fence that never closes",
         )
 
 
-def _swallows_text(twin: Copy) -> bool:
-    rest = twin.read().split("\n", twin.cut.open_fence or 0)[-1]
-    blocks = twin.pages[0].html.blocks
+def _swallows_text(copy: Copy) -> bool:
+    try:
+        passages = outline(copy.read())
+    except LimitExceeded:
+        return False
+    if not passages or not passages[-1].fenced:
+        return False
+    blocks = (block for page in copy.pages for block in page.html.blocks)
     texts = [text for kind, text in blocks if kind in ("heading", "paragraph") and len(text) >= 20]
-    return bool(texts and Passages(texts).held_by(fold(rest)))
+    return bool(texts and Passages(texts).held_by(fold(passages[-1].text)))

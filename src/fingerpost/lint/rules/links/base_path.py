@@ -5,6 +5,10 @@ the same address with the path fixed does work. However many links it breaks, it
 In the folder of one version, a few whole addresses that lead to the folder above are a note. In the
 folder of one language they all are, since the main language often lives there.
 
+A folder's address may be only inferred, and no link or asset of its home page bear it out. If most
+links then need another base path, either side may be wrong. That is a warning which says so, or a
+note where the folder names no address at all. `--base-url` settles it.
+
 Fix: correct the site URL or base path in the generator's settings.
 """
 
@@ -12,9 +16,13 @@ from collections.abc import Iterator
 
 from fingerpost.core import urls
 from fingerpost.core.findings import Severity
+from fingerpost.lint.repairs import Repair
 from fingerpost.lint.rule import Fault, rule
 from fingerpost.lint.site_subject import SiteSubject
 from fingerpost.lint.targets import LinkTarget, State, is_one_language
+from fingerpost.site.base_url import is_borne_out
+from fingerpost.site.scope import NO_ADDRESS
+from fingerpost.site.site import Site
 
 
 @rule("base-path", Severity.ERROR)
@@ -24,6 +32,7 @@ def check(subject: SiteSubject) -> Iterator[Fault]:
         (target, fixed) for target, fixed in fixes if fixed and subject.has_wrong_base(target)
     ]
     may_be_meant = len(broken) < len(subject.working) or is_one_language(subject.site)
+    is_unsettled = len(broken) > len(subject.working) and _is_only_claimed(subject.site)
     for target, fixed in broken:
         if may_be_meant and _may_be_next_door(subject, target):
             yield target.place.fault(
@@ -32,6 +41,8 @@ def check(subject: SiteSubject) -> Iterator[Fault]:
                 severity=Severity.NOTE,
                 cause="links lead outside this folder, which has the same pages",
             )
+        elif is_unsettled and fixed.needs_base:
+            yield _unsettled(subject.site, target, fixed)
         else:
             yield target.place.fault(
                 f"{target.url} leads nowhere, but {fixed.url} works",
@@ -39,6 +50,23 @@ def check(subject: SiteSubject) -> Iterator[Fault]:
                 cause=f"links {fixed.slip}",
                 slip=fixed.shared_slip,
             )
+
+
+def _is_only_claimed(site: Site) -> bool:
+    is_guessed = site.folder is not None and (site.base_inferred or site.base_url == NO_ADDRESS)
+    return is_guessed and not is_borne_out(site)
+
+
+def _unsettled(site: Site, target: LinkTarget, fixed: Repair) -> Fault:
+    is_claimed = site.base_url != NO_ADDRESS
+    where = f"gives its address as {site.base_url}" if is_claimed else "gives no address"
+    return target.place.fault(
+        f"{target.url} stands for {site.scope.relative(fixed.url)}, but the site {where}",
+        fix="Give --base-url, to see whether the links or the site's own address is wrong.",
+        severity=Severity.WARNING if is_claimed else Severity.NOTE,
+        cause=f"links need another base path, but the site {where}",
+        slip=fixed.shared_slip,
+    )
 
 
 def _may_be_next_door(subject: SiteSubject, target: LinkTarget) -> bool:

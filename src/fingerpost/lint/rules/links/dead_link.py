@@ -17,7 +17,6 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from posixpath import commonpath, splitext
-from urllib.parse import unquote
 
 from fingerpost.core import urls
 from fingerpost.core.findings import Severity
@@ -97,7 +96,9 @@ def _copied(subject: SiteSubject, target: LinkTarget, fixed: Repair | None) -> F
 
 
 def _may_be_served_apart(site: Site, url: str) -> bool:
-    return _top_of(site, url) in site.derive("parts served apart", lambda: _parts_not_built(site))
+    return site.scope.top_of(url) in site.derive(
+        "parts served apart", lambda: _parts_not_built(site)
+    )
 
 
 def _parts_not_built(site: Site) -> set[str]:
@@ -105,9 +106,5 @@ def _parts_not_built(site: Site) -> set[str]:
     if site.folder is None:
         return set()
     links = (url for url in site.inspect(site.home.final).links if site.scope.contains(url))
-    linked = {top for url in links if (top := _top_of(site, url)) and "." not in top}
+    linked = {top for url in links if (top := site.scope.top_of(url)) and "." not in top}
     return linked - {entry.name.partition(".")[0] for entry in site.folder.iterdir()}
-
-
-def _top_of(site: Site, url: str) -> str:
-    return unquote(site.scope.relative(url)[1:].partition("/")[0])

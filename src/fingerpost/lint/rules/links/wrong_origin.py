@@ -78,7 +78,8 @@ def _judge(
         severity = Severity.WARNING if _is_disowned(site, host) else Severity.NOTE
         return "another host, though this site has the same page", severity
     if site and _has_moved(site, links):
-        return "a former host, it seems: this site has many of the same paths", Severity.WARNING
+        severity = Severity.WARNING if _is_disowned(site, host) else Severity.NOTE
+        return "another host, though this site has many of the same paths", severity
     if site and _is_rebased(site, links) and _is_disowned(site, host):
         return "a host that the site never names, though it has the same pages", Severity.WARNING
     return "", None

@@ -1,97 +1,100 @@
 """An entry has no description, though those around it do.
 
 A reader that chooses from the index tends to pass over a bare title for a wordier neighbour. An
-index, or a section, that has no descriptions at all is even-handed and is not reported. It is a
-note where the index leaves several entries bare, for an entry that is alone under its heading, and
-where the title says enough: a long one, the home page, the front page of a folder of listed pages,
-another site, or a page such as "Contributing" or "Changelog". An HTML comment in place of a
-description is a warning.
+index, or a section, that has no descriptions at all is even-handed and is not reported. This is
+advice, and a note. It is a warning where a description was lost: the page has one of its own, and
+four in five of the other entries copy their pages'. So is an HTML comment, `undefined` or `null` in
+place of a description.
 
 Fix: say in a few words what the page answers.
 """
 
 import re
+from collections import Counter
 from collections.abc import Iterator
-from functools import cache
+from dataclasses import replace
 from itertools import pairwise
 
-from fingerpost.core import urls
 from fingerpost.core.findings import Severity
 from fingerpost.formats.llms_txt import Entry, LlmsTxt
+from fingerpost.formats.passages import fold
 from fingerpost.lint import slips
-from fingerpost.lint.entries import (
-    has_words,
-    is_about_the_project,
-    is_listing,
-    is_on,
-    is_untitled,
-    own_host,
-    siblings,
-)
-from fingerpost.lint.prose import word_count
-from fingerpost.lint.rule import Fault
-from fingerpost.lint.subject import entry_rule
+from fingerpost.lint.entries import has_words, is_listing, is_untitled, siblings
+from fingerpost.lint.habit import is_the_habit
+from fingerpost.lint.rule import Fault, Needs, rule
+from fingerpost.lint.site_subject import SiteSubject
+from fingerpost.lint.subject import Subject
 from fingerpost.lint.words import quote
+from fingerpost.site.content import front_page
 
 _USUAL_SHARE = 0.75
-_TELLING_WORDS = 6
-_HOME = re.compile(r"/(?:(?:index|readme)?\.[\w.]{2,10})?", re.I)
-_USUAL_PAGES = re.compile(
-    r"home|faq|install(ation)?|get(ting)? started|quick ?start|overview|introduction|glossary",
-    re.I,
-)
-_COMMENT = re.compile(r"\): {0,9}(<!--.*)")
+_LEAK = re.compile(r"\): {0,9}(<!--.*|(?:undefined|null)(?=\s*$))")
 _NOTHING = {"undefined", "null", "none", "todo", "tbd", "n/a", "no description"}
 
 
-@entry_rule("description-missing", Severity.WARNING)
-def check(index: LlmsTxt) -> Iterator[Fault]:
+@rule("description-missing", Severity.WARNING, Needs.INDEX)
+def check(subject: Subject) -> Iterator[Fault]:
+    for index in subject.indexes:
+        bare = list(_bare(index))
+        lines = index.text.split("\n") if bare else []
+        lost = _lost_descriptions(subject, index) if bare else {}
+        for entry in bare:
+            fault = _fault(entry, lines[entry.line - 1], lost.get(entry.line, ""))
+            yield replace(fault, url=entry.link.url if entry.link else None, index=index)
+
+
+def _bare(index: LlmsTxt) -> Iterator[Entry]:
     groups = [[entry for entry in group if _offers(entry)] for group in siblings(index)]
     everyone = [entry for group in groups for entry in group]
-    host = own_host(index)
-    continued = _continued(index)
-    folders = cache(lambda: {urls.page_stem(link.url).rpartition("/")[0] for link in index.links})
-
-    def has_notes(entry: Entry) -> bool:
-        return _described(entry) or entry.line in continued
-
-    described_in_all = sum(map(_described, everyone))
-    is_the_custom = sum(map(has_notes, everyone)) >= _USUAL_SHARE * (len(everyone) - 1)
-    bare: list[tuple[Entry, bool]] = []
+    described_in_all, continued = sum(map(_described, everyone)), _continued(index)
     for group in groups:
         described, others = sum(map(_described, group)), len(group) - 1
         if others == 0:  # alone under its heading, it is compared with the whole file
             described, others = described_in_all, len(everyone) - 1
-        if not described or described < _USUAL_SHARE * others:
-            continue
-        for entry in group:
-            if not has_notes(entry):
-                is_minor = len(group) == 1 or _speaks_for_itself(entry, index, host)
-                is_minor |= entry.link is not None and urls.page_stem(entry.link.url) in folders()
-                bare.append((entry, is_the_custom and not is_minor))
-    lines = index.text.split("\n") if bare else []
-    is_lone = sum(stands_out for _, stands_out in bare) == 1
-    for entry, stands_out in bare:
-        url = entry.link.url if entry.link else None
-        if comment := _COMMENT.search(lines[entry.line - 1]):
-            yield Fault(
-                f"{quote(entry.title)} has an HTML comment in place of a description",
-                entry.line,
-                url,
-                evidence=quote(comment[1], 120),
-                fix="Give the page a description, or have the generator pass over comments.",
-                cause="entries have an HTML comment in place of a description",
-                slip=slips.RAW_DESCRIPTIONS,
-            )
-        else:
-            is_slip = stands_out and (is_lone or has_words(entry.description))
-            yield Fault(
-                f"{quote(entry.title)} has no description, though its neighbours do",
-                entry.line,
-                url,
-                severity=None if is_slip else Severity.NOTE,
-                cause="entries have no description, though their neighbours do",
-            )
+        if described and described >= _USUAL_SHARE * others:
+            yield from (e for e in group if not _described(e) and e.line not in continued)
+
+
+def _fault(entry: Entry, source: str, lost: str) -> Fault:
+    title = quote(entry.title)
+    if leak := _LEAK.search(source):
+        what = "an HTML comment" if leak[1][0] == "<" else quote(leak[1])
+        return Fault(
+            f"{title} has {what} in place of a description",
+            entry.line,
+            evidence=quote(leak[1], 120),
+            fix="Give the page a description, or have the generator write none.",
+            cause=f"entries have {what} in place of a description",
+            slip=slips.RAW_DESCRIPTIONS,
+        )
+    whose = "its page has one" if lost else "its neighbours do"
+    return Fault(
+        f"{title} has no description, though {whose}",
+        entry.line,
+        evidence=f"The page's own: {quote(lost, 160)}" if lost else "",
+        fix="Use the page's description, as the other entries do." if lost else "",
+        severity=None if lost else Severity.NOTE,
+        cause=f"entries have no description, though their {'pages' if lost else 'neighbours'} do",
+    )
+
+
+def _lost_descriptions(subject: Subject, index: LlmsTxt) -> dict[int, str]:
+    """By line, the description that is a page's alone, where the index is made of those."""
+    if not isinstance(subject, SiteSubject):
+        return {}
+    pages = subject.site.pages
+    times = Counter(page.html.meta.get("description") for page in pages)
+    own: dict[int, str] = {}
+    copied = described = 0
+    for entry in index.entries:
+        if entry.link and (page := pages.find(entry.link.url)):
+            notes = page.html.meta.get("description", "")
+            described += has_words(entry.description)
+            copied += has_words(notes) and fold(notes) == fold(entry.description)
+            is_title = fold(notes) in fold(entry.title)
+            if times[notes] == 1 and not is_title and page is not front_page(subject.site):
+                own[entry.line] = notes
+    return own if copied > 1 and is_the_habit(copied, described + 1) else {}
 
 
 def _continued(index: LlmsTxt) -> set[int]:
@@ -104,17 +107,6 @@ def _continued(index: LlmsTxt) -> set[int]:
         and (below.depth > item.depth if below.kind == "item" else below.depth >= item.depth)
         and not (below.kind == "item" and below.anchors)
     }
-
-
-def _speaks_for_itself(entry: Entry, index: LlmsTxt, host: str) -> bool:
-    title = entry.title
-    if entry.link:
-        is_file = re.search(r"\.(?:xml|json|ya?ml|txt|pdf)$", entry.link.url)
-        is_home = _HOME.fullmatch(urls.path_of(entry.link.url))
-        if is_file or is_home or not is_on(host, entry.link.url):
-            return True
-    is_usual = is_about_the_project(title) or _USUAL_PAGES.fullmatch(title)
-    return bool(is_usual) or title == index.title or word_count(title) >= _TELLING_WORDS
 
 
 def _offers(entry: Entry) -> bool:

@@ -1,8 +1,8 @@
 """Many entries share one description.
 
 It is usually the site's default meta description, copied to every page that has none of its own. It
-costs tokens on every line and tells the pages apart on none. It is a warning where half of the
-entries share it, or five or more that are a tenth of them.
+costs tokens on every line and tells the pages apart on none. It is a warning where five entries or
+more share it, and they are half of the index.
 
 Fix: give each page its own description, or leave these entries with none.
 """
@@ -28,7 +28,7 @@ def check(index: LlmsTxt) -> Iterator[Fault]:
         notes = entry.description.split(" · ")[0]
         if len(notes.split()) >= 4 and (is_listing(entry) or entry.form == "line"):
             sharing[notes].setdefault(entry.link.url if entry.link else entry.title, entry)
-    many = min(len(index.entries) / 2, max(_MANY, len(index.entries) / 10))
+    many = max(_MANY, len(index.entries) / 2)
     for notes, by_page in sharing.items():
         entries = list(by_page.values())
         if len(entries) >= _LEAST_REPEATS:

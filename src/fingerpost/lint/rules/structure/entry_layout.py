@@ -2,12 +2,12 @@
 
 The form is a list item that opens with its link: `- [Title](address): notes`. Strict parsers, the
 reference one among them, stop or skip the line where it is not. It is a warning where that looks
-like a slip: one of the site's pages with a label ahead of its link, or a short item with no link,
-among entries that are in form; two entries on one line; and a `-` or `##` with no space after it.
+like a slip: one of the site's pages with a label ahead of its link, among entries that are in
+form; two entries on one line; and a `-` or `##` with no space after it.
 
 A layout that was chosen, such as labels throughout, a table or linked headings, is a note, since
-a model copes with it. So are notes that wrap, or have no colon before them. Prose, badges and
-details such as `Website:` are not entries.
+a model copes with it. So are notes that wrap or have no colon before them, and an item with no
+link. Prose, badges and details such as `Website:` are not entries.
 
 Fix: write it as `- [Title](address): notes`.
 """
@@ -113,7 +113,8 @@ def _fault(entry: Entry, source: str, host: str, in_list: bool) -> tuple[str, Se
         # Another rule names a broken link or a plain address, and nested items are notes.
         stray = in_list and entry.depth == 1 and not re.search(r"[\[\]/@·]|www\.", source)
         is_name = word_count(entry.text) <= _NAME_WORDS and not re.search(r"[.:：。`]", source[2:])
-        return ("has no link, though its neighbours do" if stray and is_name else ""), None
+        said = "has no link, though its neighbours do" if stray and is_name else ""
+        return said, Severity.NOTE
     if not is_listing(entry):
         return "", None
     if entry.form != "item" and len(_RUN_TOGETHER.findall(source)) > 1:

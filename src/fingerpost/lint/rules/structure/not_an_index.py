@@ -2,8 +2,7 @@
 
 Shopify's default llms.txt is of the first kind: a copy of the store's agents.md. The second is what
 llms-full.txt is for. Neither is judged as an index, so the rules on layout and descriptions pass
-over it. Its links are still checked. A manual is a warning where some fetch tool cuts off half of
-it or more.
+over it. Its links are still checked.
 
 Fix: nothing, if that is what you meant. To offer an index on Shopify, add a
 `llms.txt.liquid` template to the theme.
@@ -30,6 +29,5 @@ def check(subject: Subject) -> Iterator[Fault]:
             subject.index.passages[0].line,
             fix="Publish this text as llms-full.txt, and list the pages in llms.txt. "
             "`fingerpost generate SITE` writes a first draft.",
-            severity=Severity.WARNING if size >= 2 * FIRST_CUT else None,
             key="manual",
         )

@@ -8,8 +8,7 @@
 | Claude Code's WebFetch | 100,000 | the agent can ask for more |
 | Gemini CLI, fetching locally | 250,000 | cut off |
 
-It is a warning where some tool cuts off half of the entries or more, and otherwise a note. These
-limits come from the tools' sources and documents, and change with their versions.
+These limits come from the tools' sources and documents, and change with their versions.
 
 Fix: put the pages that matter most first, and move the rest into child indexes.
 """
@@ -26,7 +25,7 @@ from fingerpost.lint.subject import entry_rule
 from fingerpost.lint.words import quote
 
 
-@entry_rule("read-limit", Severity.WARNING)
+@entry_rule("read-limit", Severity.NOTE)
 def check(index: LlmsTxt) -> Iterator[Fault]:
     entries = [entry for entry in index.entries if is_listing(entry) or entry.form == "line"]
     past = {
@@ -51,7 +50,6 @@ def check(index: LlmsTxt) -> Iterator[Fault]:
         + _reach_of(limit),
         past[limit][0].line,
         evidence="\n".join(evidence),
-        severity=None if limit.cuts and 2 * len(past[limit]) >= len(entries) else Severity.NOTE,
         key="cut off" if limit.cuts else "",
         url=index.url,
     )
