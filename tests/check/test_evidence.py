@@ -128,3 +128,33 @@ def test_a_list_of_versions_that_is_not_json_is_named(text, expected):
     notices = checked(site).result.notices
 
     assert sum("/versions.json is not valid JSON" in notice for notice in notices) == expected
+
+
+@pytest.mark.parametrize(
+    ("line", "rule"),
+    [
+        ("- [Dashboard](http://localhost:8080/admin): Once it runs", "wrong-origin"),
+        ("- [Demo](https://staging.b.dev/demo): Try it", "wrong-origin"),
+        ("- Everything: [One file](/llms-full.txt)", "entry-layout"),
+    ],
+)
+def test_a_line_that_an_owner_may_have_meant_is_a_note(line, rule):
+    assert severities(checked(widget(add=f"{line}\n")).result, rule) == ["note"]
+
+
+def test_a_folder_that_is_built_apart_may_have_a_page_of_the_same_name():
+    link = "/api/deploy.html"
+    changes = {"/guide/deploy.html": page("Going live", OTHER), "/deploy.html": None}
+    site = configure(f"<a href='{link}'>More</a>", f"[More]({link})") | changes
+    site["/"] = page("Widget", links=["/configure.html", "/guide/deploy.html"])
+
+    found = checked({path: body for path, body in site.items() if body}, only="copy-link")
+
+    assert severities(found.result, "copy-link") == ["note"]
+
+
+def test_a_few_pages_in_another_language_may_be_listed_on_purpose():
+    site = editions("en", "ja", HEAD + entries("en") + "- [Backup](/ja/backup.html): Copies\n")
+    site["/ja/backup.html"] = page("Backup", OTHER)
+
+    assert severities(checked(site, only="wrong-version").result, "wrong-version") == ["note"]

@@ -45,6 +45,7 @@ _LANGUAGE = re.compile(r"""(?:language-|highlight-|data-language=")([\w+#]{1,20}
 _OPENING, _ENDING, _NEAR = 80, 15, 60
 _LINK_MARKS = ("](", "]: ", "href=", "<http", "`_")
 _FEWEST_LINKS = 3
+_NAMES_NOTHING = re.compile(r"\b(?:here|this|link|hier|ici|aqu[ií])\b|这里|此处|こちら", re.I)
 _ANCHOR = re.compile(r"[\[{]#[^\s\]}]{1,200}[\]}]$")
 _RUN_TOGETHER = "has code whose lines are run together"
 _TABS_DETACHED = "does not say which text belongs to which tab"
@@ -232,10 +233,13 @@ def links_without_address(site: Site, copies: Sequence[Copy]) -> Iterator[Damage
     found = [(copy, page, link) for copy, page in sample for link in _lost_links(site, copy, page)]
     if len(found) >= _FEWEST_LINKS:
         is_slight = len({page.url for _, page, _ in found}) == 1 < len(sample)
+        # Plain text may be meant, and a name can be looked up. "Here" cannot.
+        found.sort(key=lambda one: bool(_NAMES_NOTHING.search(one[2][0])))
+        is_sure = bool(_NAMES_NOTHING.search(found[-1][2][0]))
         for copy, (page, (words, href)) in {c: (p, link) for c, p, link in found}.items():
             evidence = f"On {page.url}, {quote(words, 60)} leads to {href}"
             said = "keeps the words of links and drops their addresses"
-            yield Damage(copy, said, evidence, is_slight=is_slight)
+            yield Damage(copy, said, evidence, is_sure, is_slight)
 
 
 def flattened_headings(copy: Copy) -> Iterator[Damage]:

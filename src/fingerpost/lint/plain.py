@@ -23,7 +23,7 @@ _NOT_TO_OPEN = re.compile(
 _LABEL_ENDS = (":", "：", "-", "–", "—", "→", "|")
 _MOST_WORDS_AHEAD = 8
 #: What the proposal has no entry for.
-_NOT_A_PAGE = re.compile(r"\.(?:xml|json|ya?ml|txt)$")
+NOT_A_PAGE = re.compile(r"\.(?:xml|json|ya?ml|txt)$")
 
 
 class PlainAddress(NamedTuple):
@@ -87,7 +87,7 @@ def _among_pages(index: LlmsTxt, found: list[PlainAddress]) -> list[PlainAddress
         is_detail = at > 0 and names_a_fact(index.headings[at - 1].text)
         is_offered = one.leads and one.can_be_tried and one.link.line > start and not is_detail
         is_own = is_on(host, one.link.url) and path != "/"
-        return is_offered and is_own and not _NOT_A_PAGE.search(path)
+        return is_offered and is_own and not NOT_A_PAGE.search(path)
 
     candidates = {one.link.line for one in found if is_page(one)}
     listed = {entry.line for entry in index.entries if is_listing(entry)} | candidates

@@ -7,6 +7,7 @@ from functools import partial
 from typing import NamedTuple
 
 from fingerpost.core import urls
+from fingerpost.formats.passages import fold
 from fingerpost.lint import slips
 from fingerpost.lint.targets import is_gone, works
 from fingerpost.lint.words import spread
@@ -61,8 +62,8 @@ def page_meant(site: Site, url: str) -> Repair | None:
     return next((g._replace(url=p.url) for g in guesses if (p := site.pages.find(g.url))), None)
 
 
-def namesake(site: Site, url: str) -> Repair | None:
-    """The one crawled page that has the name which this address ends in."""
+def namesake(site: Site, url: str, *, is_built: bool) -> Repair | None:
+    """The one crawled page of this name. In a folder that the build lacks, the path must fit."""
 
     def by_name() -> dict[str, list[str]]:
         names: dict[str, list[str]] = defaultdict(list)
@@ -70,8 +71,9 @@ def namesake(site: Site, url: str) -> Repair | None:
             names[urls.page_stem(page.url).rpartition("/")[2]].append(page.url)
         return names
 
-    name = urls.page_stem(_SOURCE_FILE.sub(".md", url)).rpartition("/")[2]
-    found = site.derive("pages by name", by_name).get(name, [])
+    path = _page_path(site, _SOURCE_FILE.sub(".md", url))
+    found = site.derive("pages by name", by_name).get(path.rpartition("/")[2], [])
+    found = [at for at in found if is_built or fold(_page_path(site, at)).endswith(fold(path))]
     return Repair(found[0], "name a page in the wrong folder", False) if len(found) == 1 else None
 
 

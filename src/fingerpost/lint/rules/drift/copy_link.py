@@ -102,7 +102,7 @@ def _dead_on_the_page_too(
             if site.snapshot.visit(url).final.status != 404 or _is_a_sample(copy, one):
                 continue
             is_built = site.scope.top_of(url) in built or "/" not in site.scope.relative(url)[1:]
-            meant = page_meant(site, url) or namesake(site, url)
+            meant = page_meant(site, url) or namesake(site, url, is_built=is_built)
             yield Fault(
                 f"{copy.url} links to {clip(one.href, 120)}, which is dead on the pages too",
                 url=copy.url,

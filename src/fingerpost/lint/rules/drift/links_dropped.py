@@ -1,7 +1,8 @@
 """The twins, or llms-full.txt, keep the words of links and drop their addresses.
 
 A sentence that says to look "here" then leads nowhere. It is reported where the copies have next to
-no links, and the same sentences on the pages do. It is a note where only one page loses links.
+no links, and the same sentences on the pages do. It is a note where only one page loses links, and
+where the words of each link name what it leads to.
 
 Fix: have the converter write Markdown links, with absolute addresses.
 """

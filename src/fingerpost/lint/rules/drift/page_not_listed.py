@@ -70,7 +70,7 @@ def check(subject: SiteSubject) -> Iterator[Fault]:
         yield Fault(
             f"{page.url} is not in the index",
             url=page.url,
-            evidence=clip(page.html.title or page.html.heading.strip("¤"), 80),
+            evidence=clip((page.html.heading or page.html.title).strip("¤"), 80),
             severity=None if is_forgotten else Severity.NOTE,
             cause="pages are not in the index"
             if is_forgotten

@@ -5,11 +5,13 @@ is the one that its home page leads to, the folder of its llms.txt, or the page'
 `--docs-version` and `--language` overrule that. An entry whose title, notes or section names its
 version is meant, and so is a translation that is listed beside its original. A link in running
 text is a note, and so is one that asks for `latest` or `stable`, unless a version was chosen.
+So is another language that has no more than half of the entries.
 
 Fix: link to the site's own version and language, or say in the entry which it is.
 """
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 
 from fingerpost.core import urls
@@ -39,18 +41,22 @@ def check(subject: SiteSubject) -> Iterator[Fault]:
     site = subject.site
     listed = {urls.page_key(url) for url in site.listed_urls}
     entries = set(map(id, subject.listings))
-    for target in subject.working:
-        if target.index is not subject.index or kind_by_name(target.url) not in (None, Kind.TWIN):
-            continue  # a child index may well be one version's own
-        found, current = _edition(subject, target, listed)
+    # A child index may well be one version's own.
+    own = (target for target in subject.working if target.index is subject.index)
+    pages = [target for target in own if kind_by_name(target.url) in (None, Kind.TWIN)]
+    editions = [_edition(subject, target, listed) for target in pages]
+    times = Counter(found for found, current in editions if found != current)
+    for target, (found, current) in zip(pages, editions, strict=True):
         said = f"{target.link.title} {target.link.description} {target.link.section}"
         number = re.escape(found.lstrip("v").removesuffix(".x"))
         is_named = _LABELLED.search(said) or re.search(rf"(?<![\w.])v?{number}\b", said, re.I)
         if found != current and not is_named:
             is_alias = _RELEASED.search(target.url) and not site.wanted_editions.get("version")
+            is_extra = found in site.editions.names("language") and 2 * times[found] <= len(pages)
+            is_slip = id(target) in entries and not (is_alias or is_extra)
             yield target.place.fault(
                 f"{target.url} is in the {found} docs, not the {current} ones",
-                severity=None if id(target) in entries and not is_alias else Severity.NOTE,
+                severity=None if is_slip else Severity.NOTE,
                 cause=f"links lead to the {found} docs, not the {current} ones",
             )
 

@@ -34,8 +34,8 @@ def check(subject: SiteSubject) -> Iterator[Fault]:
     site, listings = subject.site, set(map(id, subject.listings))
     for target in subject.working:
         fragment = unquote(target.link.url.partition("#")[2]).partition(":~:")[0]
-        # The last three are an app's routes, not places on the page.
-        if fragment.lower() in ("", "top") or fragment[0] in "/!" or "=" in fragment:
+        # The last of these are an app's routes, not places on the page.
+        if fragment.lower() in ("", "top") or fragment[0] == "!" or re.search("[/=]", fragment):
             continue
         if not _has(site, target.visit.final, fragment):
             twin = urls.looks_like_twin(target.url)

@@ -6,7 +6,8 @@ when the same paths exist on the site itself, or a third of them where the index
 the site. A host with the same pages may be a mirror, and is a note, unless the site's sitemap or
 canonical link names the site itself and its home page never names that host. Such a host is also
 reported where the index lists only its pages, and they are this site's under another base path. A
-link to localhost in running text, as in "open your dashboard", is left alone.
+link to localhost in running text, as in "open your dashboard", is left alone. A few entries
+on a private or preview host whose paths this site does not have may be meant, and are a note.
 
 Fix: set the site's public URL in the generator, and build again.
 """
@@ -68,11 +69,14 @@ def _judge(
         return "", None
     if origin == urls.origin_of(subject.index.url):
         return "", None
-    if is_internal(host):
-        return "a private host, which no agent can reach", None
     mirrored = _mirrored(site, links) if site else 0
+    # A few links to paths that this site lacks may be to a demo, or to the reader's own server.
+    is_aside = site and not mirrored and 2 * len(links) < len(subject.index.links)
+    if is_internal(host):
+        return "a private host, which no agent can reach", Severity.NOTE if is_aside else None
     if is_preview(host):
-        return "a staging or preview host", None if mirrored else Severity.WARNING
+        unsure = Severity.NOTE if is_aside else Severity.WARNING
+        return "a staging or preview host", None if mirrored else unsure
     # One shared path, such as /pricing, is chance. Several, or a twin's, are not.
     if site and (mirrored >= 2 or (mirrored and urls.looks_like_twin(links[0].url))):
         severity = Severity.WARNING if _is_disowned(site, host) else Severity.NOTE

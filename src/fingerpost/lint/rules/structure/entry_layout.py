@@ -26,6 +26,7 @@ from fingerpost.lint.entries import (
     own_host,
     siblings,
 )
+from fingerpost.lint.plain import NOT_A_PAGE
 from fingerpost.lint.prose import word_count
 from fingerpost.lint.rule import Fault
 from fingerpost.lint.subject import entry_rule
@@ -123,7 +124,8 @@ def _fault(entry: Entry, source: str, host: str, in_list: bool) -> tuple[str, Se
         is_slip = bool(re.match(r"\s*[-*+]\[", source))
         return _NOT_AN_ITEM[entry.form], None if is_slip else Severity.NOTE
     if has_words(entry.label):
-        is_slip = in_list and entry.depth == 1 and is_on(host, entry.link.url)
+        is_page = is_on(host, entry.link.url) and not NOT_A_PAGE.search(entry.link.url)
+        is_slip = in_list and entry.depth == 1 and is_page
         return "has words ahead of its link", None if is_slip else Severity.NOTE
     rest = _OPENING_BULLET.sub("", source.partition("](")[2])
     if len(entry.links) > 1 and _RUN_TOGETHER.search(rest):
