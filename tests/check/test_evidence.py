@@ -158,3 +158,17 @@ def test_a_few_pages_in_another_language_may_be_listed_on_purpose():
     site["/ja/backup.html"] = page("Backup", OTHER)
 
     assert severities(checked(site, only="wrong-version").result, "wrong-version") == ["note"]
+
+
+def test_a_title_whose_first_part_is_empty_was_never_filled_in():
+    found = checked(widget({"/llms.txt": HEAD.replace("# Widget", "#  | Widget") + ENTRIES}))
+
+    assert found.problems == [("unrendered-template", "warning", 1)]
+
+
+def test_ten_cut_descriptions_are_a_warning_however_long_the_index():
+    lines = (f"- [P{n}](/p{n}.md): {n} {OTHER[:37]}{' of the' * (n < 10)}\n" for n in range(200))
+
+    found = checked(widget({"/llms.txt": HEAD + "".join(lines)}), only="description-cut")
+
+    assert found.problems == [("description-cut", "warning", 7)]

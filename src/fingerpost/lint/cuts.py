@@ -3,14 +3,11 @@
 import re
 from typing import Literal
 
-from fingerpost.formats.llms_txt import LlmsTxt
-
 #: No phrase ends on one of these.
 _DANGLING = re.compile(
     r"(?:\s(?:a|an|the|and|or|but|of|its|your|their|whose|than|such as)|[,(]|\([^()]*)$"
 )
 _DOTS = re.compile(r" ?(?:\.\.\.|…|\[…\]|\[\.\.\.\])$")
-_OPEN_LINK = re.compile(r"\]\((?:https?://|\.{0,2}/)[^()\s]*$")
 _LEAST_CHARS = 30
 
 
@@ -33,8 +30,3 @@ def how_cut(notes: str, page_text: str) -> Literal["", "marked", "unmarked"]:
         if _DANGLING.search(tail) or (goes_on and kept[:_LEAST_CHARS] in page_text)
         else ""
     )
-
-
-def cut_links(index: LlmsTxt) -> bool:
-    """Whether some description stops inside the address of a link."""
-    return any(_OPEN_LINK.search(entry.description[-300:]) for entry in index.entries)

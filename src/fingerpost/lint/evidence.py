@@ -8,7 +8,7 @@ a sentence that each side has with its own value, or a gap in text that was othe
 import re
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
-from itertools import chain, zip_longest
+from itertools import chain
 
 from selectolax.lexbor import LexborNode
 
@@ -86,7 +86,8 @@ def holes_in(copy: Copy) -> list[str]:
         passages = [p for p in outline(copy.read()) if p.kind != "html" or fold(p.text)]
     except LimitExceeded:
         return []
-    return [one.text for one, after in zip_longest(passages, passages[1:]) if _is_open(one, after)]
+    later: list[Passage | None] = [*passages[1:], None]
+    return [one.text for one, after in zip(passages, later, strict=False) if _is_open(one, after)]
 
 
 def _is_open(one: Passage, after: Passage | None) -> bool:

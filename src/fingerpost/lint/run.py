@@ -24,7 +24,7 @@ _ALSO_LINKS = ("access-blocked robots-forbids needs-javascript invalid-url malfo
 #: What costs a reader something, and can be told from what a measurement has already fetched.
 _FOR_READERS = (
     "dead-link soft-404 redirect-home redirect base-path wrong-origin child-index malformed-entry "
-    "invalid-url bare-url placeholder index-size read-limit access-blocked needs-javascript "
+    "invalid-url bare-url placeholder access-blocked needs-javascript "
     "page-not-listed twin-empty"
 )
 

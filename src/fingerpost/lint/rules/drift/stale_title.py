@@ -42,7 +42,8 @@ _SAMPLE = re.compile(r"<pre[\s>].*?(?:</pre>|\Z)", re.S)
 def check(subject: SiteSubject) -> Iterator[Fault]:
     twins = {twin.url: twin for twin in subject.twins}
     home = subject.site.pages.find(subject.site.home_url)
-    judged, exact = [], 0
+    judged = []
+    exact = 0
     for target in subject.listings:
         page, twin = subject.page_of(target), twins.get(target.visit.url)
         names = _names(page, twin, subject.index.title or "")

@@ -84,8 +84,9 @@ def _judge(
     if site and _has_moved(site, links):
         severity = Severity.WARNING if _is_disowned(site, host) else Severity.NOTE
         return "another host, though this site has many of the same paths", severity
-    if site and _is_rebased(site, links) and _is_disowned(site, host):
-        return "a host that the site never names, though it has the same pages", Severity.WARNING
+    if site and _is_rebased(site, links):
+        severity = Severity.WARNING if _is_disowned(site, host) else Severity.NOTE
+        return "another host, though this site has the same pages", severity
     return "", None
 
 

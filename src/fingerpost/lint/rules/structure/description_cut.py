@@ -1,9 +1,9 @@
 """Descriptions stop in mid-phrase.
 
 The generator took the first line of a wrapped paragraph, or so many characters of it. What the page
-is for is often in the part that was lost. It is a warning where three or more, and a tenth of the
-entries, stop with no sign of it. An ellipsis tells the reader that there is more, and is a note. So
-are all where [malformed-entry](#malformed-entry) reports the same cut inside a link.
+is for is often in the part that was lost. It is a warning where a tenth of the entries (at least
+three, at most ten) stop with no sign of it. An ellipsis tells the reader that there is more, and is
+a note.
 
 With the site at hand, the page's own sentence shows the cut. In a lone file, only an English
 phrase that ends on a word such as "the" does.
@@ -16,14 +16,14 @@ from collections.abc import Iterator
 from fingerpost.core.findings import Severity
 from fingerpost.formats.llms_txt import Link
 from fingerpost.lint import slips
-from fingerpost.lint.cuts import cut_links, how_cut
+from fingerpost.lint.cuts import how_cut
 from fingerpost.lint.entries import is_listing
 from fingerpost.lint.rule import Fault, Needs, rule
 from fingerpost.lint.site_subject import SiteSubject
 from fingerpost.lint.subject import Subject
 from fingerpost.lint.words import quote
 
-_HABIT = 3
+_HABIT, _MANY = 3, 10
 
 
 @rule("description-cut", Severity.WARNING, Needs.INDEX)
@@ -31,15 +31,14 @@ def check(subject: Subject) -> Iterator[Fault]:
     for index in subject.indexes:
         links = [entry.link for entry in index.entries if entry.link and is_listing(entry)]
         cuts = [(link, how) for link in links if (how := _how_cut(subject, link))]
-        is_habit = sum(how == "unmarked" for _, how in cuts) >= max(_HABIT, len(links) / 10)
-        # A cut inside a link is the same fault, and `malformed-entry` has warned of it.
-        is_grave = is_habit and not cut_links(index)
+        least = min(max(_HABIT, len(links) / 10), _MANY)
+        is_habit = sum(how == "unmarked" for _, how in cuts) >= least
         for link, how in cuts:
             yield Fault(
                 f"The description of {quote(link.title, 40)} stops at “…{link.description[-40:]}”",
                 link.line,
                 link.url,
-                severity=None if is_grave and how == "unmarked" else Severity.NOTE,
+                severity=None if is_habit and how == "unmarked" else Severity.NOTE,
                 cause="descriptions stop in mid-phrase",
                 index=index,
                 slip=slips.RAW_DESCRIPTIONS,

@@ -6,6 +6,7 @@ Code is never reported, nor is what the entry's page shows in the same way, or f
 page. An HTML tag among the words of a description is a note unless several have one. A shell
 variable in running text is for the reader to fill in, and is a note. `undefined` as a heading, the
 summary or the text after a label is a value that the template was never given, and a warning.
+So is a title such as `| Widget`, whose first part is empty.
 
 Fix: run the file through the same templating as the pages. If the braces are meant, put them
 in backticks.
@@ -73,6 +74,10 @@ def check(subject: Subject) -> Iterator[Fault]:
 
 
 def _unset(index: LlmsTxt, lines: list[str]) -> Iterator[Fault]:
+    if (title := index.title or "").startswith("| ") or title.endswith(" |"):
+        line = next(heading.line for heading in index.headings if heading.level == 1)
+        fix = "Give the generator the missing part of the title, or take the bar out."
+        yield Fault(f"A part of the title {quote(title)} is empty", line, fix=fix, index=index)
     for passage in index.passages if "undefined" in index.text else ():
         is_named = passage.kind in ("item", "heading") or passage.quoted
         is_detail = passage.kind == "item" and passage.prose.lower().startswith(_OF_A_VALUE)
