@@ -17,6 +17,19 @@ CASES = {
         "<ol type=a start=2><li><p>Boil.</p><ol type=I><li>Fill<li>Wait</ol><li>Pour.</ol>",
         "- (b) Boil.\n  - (I) Fill\n  - (II) Wait\n- (c) Pour.",
     ),
+    "a list whose style counts in letters": (
+        "<ol style='list-style-type: lower-alpha'><li>Fill<li>Wait</ol>",
+        "- (a) Fill\n- (b) Wait",
+    ),
+    "a word of code in a box of its own": (
+        "<pre><code><span class=line>x = <span><div>boil</div></span>()</span>\n"
+        "<span class=line>y = 2</span></code></pre>",
+        "```\nx = boil()\ny = 2\n```",
+    ),
+    "a page's source file and history": (
+        "<p>Go.</p><h2 id=doc-contributors>Hands</h2><div class=vp-contributors>Ilma</div>",
+        "Go.",
+    ),
     "tabs whose panels lie beside a console": (
         "<div><div class=x-tabs><button class=active>pip</button><button>uv</button></div><div>"
         "<div><div class=x-pane><pre>pip install acme</pre></div><div class=x-pane>"
@@ -338,6 +351,34 @@ def test_a_warning_above_the_title_stays(tmp_path):
     assert twin_among_six(tmp_path, main_of) == "> **Warning**\n>\n> Ilma is old.\n\nCall Ilma.\n"
 
 
+def test_a_callouts_title_stays_though_every_page_opens_with_it(tmp_path):
+    def main_of(n, title):
+        return (
+            f"{title}<div class=callout><div class=callout-title>Read first</div>"
+            f"<p>Meet {NAMES[n]}.</p></div><p>Call {NAMES[n]}.</p>"
+        )
+
+    assert twin_among_six(tmp_path, main_of) == "> **Read first**\n>\n> Meet Ilma.\n\nCall Ilma.\n"
+
+
+def test_a_sign_that_stood_between_the_themes_links_goes_with_them(tmp_path):
+    def main_of(n, title):
+        links = "<a class=x href='/p0/'>Docs</a> • <a class=y href='/p2/'>Code</a>"
+        return f"{title}<p>Call {NAMES[n]}.</p>{links}"
+
+    assert twin_among_six(tmp_path, main_of) == "Call Ilma.\n"
+
+
+def test_a_callout_is_no_sidebar_on_a_page_with_no_main_element(tmp_path):
+    home = (
+        "<!doctype html><title>Acme</title><nav><a href='/a/'>A</a></nav><div><h1>Acme</h1>"
+        "<p>Go.</p><aside class='x_Callout x_Callout_note'><p>It is hot.</p></aside></div>"
+    )
+    site = write_site(docs(tmp_path, {"/a/": "Install"}), {"index.html": home})
+    generate(site, out=site, twins=True)
+    assert (site / "index.md").read_text().endswith("Go.\n\n> **Note**\n>\n> It is hot.\n")
+
+
 def test_a_slogan_is_no_part_of_the_title(tmp_path):
     def main_of(n, _):
         return (
@@ -372,9 +413,8 @@ def test_a_page_with_no_main_element_loses_its_header_and_its_buttons(tmp_path):
 def test_a_twin_has_the_title_and_the_text_wherever_they_stand(tmp_path, body):
     home = f"<!doctype html><title>Acme</title><div><nav><a href='/a/'>A</a></nav>{body}</div>"
     site = write_site(docs(tmp_path, {"/a/": "Install"}), {"index.html": home})
-    generate(site, out=site, twins=True)
-    title, _, text = (site / "index.md").read_text().split("\n\n", 2)
-    assert (title, text) == ("# Acme", "It runs jobs.\n\nGo.\n")
+    with open_site(site) as opened:
+        assert markdown_of(opened, opened.pages.find(BASE)) == "# Acme\n\nIt runs jobs.\n\nGo.\n"
 
 
 def test_no_draft_noindex_or_locked_page_is_in_any_file(tmp_path):

@@ -39,6 +39,26 @@ def test_a_page_whose_twin_would_be_wrong_is_listed_as_html(tmp_path, name):
     assert files_in(site) == written
 
 
+def test_the_bundle_says_which_pages_it_has_no_good_copy_of(tmp_path):
+    mains = {
+        "Part 1": f"{TITLE}{TEXT}<pre>1 boil()\n2 pour()\n3 wait()</pre>",
+        "Part 2": f"<h1>Part 2</h1>{prose('/p2/')}<div>Tap</div><div>Pot</div><div>Cup</div>",
+    }
+    site = site_with(tmp_path, mains.get, paths=("/p1/", "/p2/"))
+    generate(site, out=site, full=True)
+    bundle = (site / "llms-full.txt").read_text()
+    assert f"{BASE}p1/\n\n> This page has no faithful copy" in bundle and "boil()" not in bundle
+    assert f"{BASE}p2/\n\n> This copy may lack" in bundle and "Pot" in bundle
+    assert bundle.count("> This") == 2
+
+
+def test_a_faulty_twin_stays_for_a_sample_that_only_a_script_would_show(tmp_path):
+    twin = "# Part 1\n\nIt boils.\n\n```mermaid\ngraph LR\ntap --> kettle\nkettle --> cup\n```\n"
+    files = {"p1/index.md": twin, "llms.txt": f"# Acme\n\n- [Part 1]({BASE}p1/index.md)\n"}
+    run(site := site_with(tmp_path, lambda _: f"{TITLE}<p>It boils.</p>{TEXT}", files))
+    assert (site / "p1/index.md").read_text() == twin
+
+
 def test_text_that_stands_on_many_pages_is_no_twin_of_any(tmp_path):
     def main(title):
         return f"<h1>{title}</h1><p>Please wait while the viewer loads this reference.</p>"

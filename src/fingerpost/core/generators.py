@@ -168,8 +168,12 @@ AROUND_A_POST = (
 )
 #: A page's title, where it has no heading for one.
 TITLE_WITHOUT_HEADING = ".headertitle > .title, .page-title:is(div, h2), #page-title:is(div, h2)"
-#: The label of a part that is open, or of a fold, which says only that it can be opened.
-FOLD_LABELS = "summary.hideme, .toggle-details__summary"
+#: The label of a fold that says only that it can be opened, and a page's source file and history.
+THEME_PARTS = (
+    "summary.hideme, .toggle-details__summary, .page-header > .dont-index, .md-source-file,"
+    "#doc-contributors, .vp-contributors, #doc-changelog, .vp-changelog-wrapper, .doc-backlinks,"
+    ".v-popper__popper"
+)
 #: A link to a footnote that only a style sheet raises.
 FOOTNOTE_LINKS = "a.footnote-reference:not(sup *)"
 #: A note on a line of code, which names the block and the line.
@@ -217,6 +221,23 @@ AROUND_MARKDOWN = re.compile(
 )
 #: What a click opens. Where it is empty, a script fetches its text.
 OPENED_BY_SCRIPT = "[role=tabpanel], [role=region][hidden], [data-state=closed][hidden]"
+
+#: What a person with a screen does not see as text, or sees as a formula or an icon.
+NOT_SHOWN = (
+    ".sr-only, .visually-hidden, .visuallyhidden, .screen-reader-only, .screen-reader-text, .katex,"
+    f"span.lang, {THEME_PARTS},"
+    f"[data-markdown-ignore], [popover], [role=menu], [role=navigation], {POP_UPS}, {ICON_FONTS}"
+)
+#: A whole line that is a control's label, in lower case and without its spaces.
+INTERFACE_WORDS = re.compile(
+    r"\W*(cop(y|ied)(code|page|link|toclipboard|(page)?(as)?markdown)?|(view|open)(as)?markdown"
+    r"|(show|hide|view|toggle|expand|collapse)(all|more|less|code|source)|expand|collapse|loading"
+    r"|(edit|improve|print|share)(this)?page(ongit\w+)?|editongit\w+|(back|scroll|return)totop"
+    r"|scrolldown|onthispage|skipto\w*content|(previous|next)(page)?|(was|is)this\w*helpful"
+    r"|(previous|next)(page)?:.*|.*(©|allrightsreserved).*|.*阅读需.*"
+    r"|ask(ai|chatgpt|claude)|openin(chatgpt|claude)|.*min(ute)?s?read|last(updated|modified).*"
+    r"|复制(代码|页面|markdown)?|已复制|(展开|收起|显示|隐藏)(代码|全部)?|[上下]一[页篇]|(返回|回到)顶部|编辑此页|加载中)\W*"
+)
 
 # Source that was not rendered
 

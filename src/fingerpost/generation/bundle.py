@@ -1,16 +1,22 @@
 """llms-full.txt: the main text of every page that the index lists, in the index's order."""
 
 import re
+from itertools import pairwise
 
 from fingerpost.formats.passages import fold
 from fingerpost.generation.index import page_items
 from fingerpost.generation.markup import href, index_head
 from fingerpost.generation.titles import titles_of
-from fingerpost.generation.twins import markdown_of
+from fingerpost.generation.twins import doubt_of, markdown_of
 from fingerpost.site.site import Site
 
 #: A line that only says where a page is, and the target of a link.
 _ADDRESS = re.compile(r"^\W*(source|url)\W+\S+$|(?<=\])\([^()\s]*\)", re.I | re.M)
+#: Chinese and Japanese have no spaces, so there each character counts as a word.
+_WORD = re.compile(r"[\u3040-\u9fff]|[^\W_\u3040-\u9fff]+")
+#: What is said of a page that gets no twin.
+_LEFT_OUT = "\n> This page has no faithful copy in Markdown. Read it at its source.\n"
+_IN_PART = "\n> This copy may lack parts of the page, or their layout. Its source has them.\n"
 
 
 def bundle_text(site: Site, head: str | None = None) -> str:
@@ -19,11 +25,23 @@ def bundle_text(site: Site, head: str | None = None) -> str:
     parts = [(head or index_head(titles.name, titles.summary)).rstrip() + "\n"]
     for page in (item.page for item in page_items(site) if item.page):
         title, _, rest = markdown_of(site, page).partition("\n")
+        if (doubt := doubt_of(site, page)) and rest.strip():
+            rest = _LEFT_OUT if doubt.misleads else _IN_PART + rest
         parts.append(f"{title}\n\nSource: {href(page.url)}\n{rest}")
     return "\n---\n\n".join(parts)
 
 
-def has_own_words(bundle: str, elsewhere: str) -> bool:
-    """Whether any line of it would be lost, were `elsewhere` all that the site then said."""
-    said = fold(_ADDRESS.sub("", elsewhere))
-    return any(fold(line) not in said for line in _ADDRESS.sub("", bundle).splitlines())
+def has_own_words(copy: str, elsewhere: str) -> bool:
+    """Whether a line of an owner's copy would be lost, were `elsewhere` all that was then said.
+
+    One with half of its pairs of words there is only an older form of a line that stays.
+    """
+    elsewhere = _ADDRESS.sub("", elsewhere)
+    said = fold(elsewhere)
+    absent = [line for line in _ADDRESS.sub("", copy).splitlines() if fold(line) not in said]
+    known = _pairs(elsewhere) if absent else set()
+    return any(2 * len(pairs & known) < max(1, len(pairs)) for pairs in map(_pairs, absent))
+
+
+def _pairs(text: str) -> set[tuple[str, str]]:
+    return set(pairwise(_WORD.findall(text.casefold())))

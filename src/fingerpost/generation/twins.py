@@ -7,6 +7,7 @@ from fingerpost.core import urls
 from fingerpost.core.parallel import map_on_cores
 from fingerpost.generation.folder import is_savable, path_below
 from fingerpost.generation.markdown.page import PageMarkdown, page_as_markdown
+from fingerpost.generation.markdown.trust import Doubt
 from fingerpost.generation.markup import href
 from fingerpost.generation.selection import twin_of
 from fingerpost.generation.titles import titles_of
@@ -26,10 +27,14 @@ def markdown_of(site: Site, page: Page) -> str:
     return _converted(site, [page])[page.url].text
 
 
+def doubt_of(site: Site, page: Page) -> Doubt | None:
+    return _converted(site, [page])[page.url].doubt
+
+
 def trusted_pages(site: Site, pages: Sequence[Page]) -> list[Page]:
     """Those whose Markdown can stand for them. A wrong twin is worse than none."""
     converted = _converted(site, pages)
-    return [page for page in pages if converted[page.url].is_trusted]
+    return [page for page in pages if not converted[page.url].doubt]
 
 
 def _converted(site: Site, pages: Sequence[Page]) -> dict[str, PageMarkdown]:

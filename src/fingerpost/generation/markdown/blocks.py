@@ -5,7 +5,7 @@ from html import escape
 from itertools import islice
 from string import ascii_lowercase
 
-from selectolax.lexbor import LexborNode
+from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from fingerpost.formats.html import select
 from fingerpost.formats.main_text import words_of
@@ -14,6 +14,7 @@ from fingerpost.generation.markdown.nodes import (
     bold_line,
     children,
     classes,
+    is_within,
     remove_all,
     rewrite,
 )
@@ -31,11 +32,19 @@ _KIND = re.compile(r"\b(note|tip|info|important|warning|caution|danger|error|dep
 _TITLE = re.compile(r"\b(title|heading|header|label)\b")
 _LONGEST_TITLE = 120
 _SIGNATURE = ".sig-name, .descname"
+_LIST_STYLE = re.compile(r"\b(lower|upper)-?(alpha|latin|roman)\b")
 _ROMAN = ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")
 _COUNTED_IN = {
     "a": list(ascii_lowercase),
     "i": ["x" * (number // 10) + _ROMAN[number % 10] for number in range(1, 40)],
 }
+
+
+def keep_asides(tree: LexborHTMLParser) -> None:
+    """With no main element, pruning takes every aside for a sidebar, and some are callouts."""
+    for aside in reversed(select(tree, "aside:is(:is(p, h1, h2, h3, h4, ul, ol, aside) + *)")):
+        if is_callout(aside) and not is_within(aside, "main"):
+            rewrite(aside, f'<div class="{escape(classes(aside))}">{aside.inner_html}</div>')
 
 
 def quote_callouts(main: LexborNode) -> None:
@@ -136,8 +145,8 @@ def _opened_out(table: LexborNode, rows: list[list[LexborNode]], has_head: bool)
 
 def keep_letters(main: LexborNode) -> None:
     """Markdown counts only in digits, and the text may refer to item (b) or (iv)."""
-    for listed in reversed(main.css("ol[type]")):
-        kind, start = listed.attrs.get("type") or "", listed.attrs.get("start") or "1"
+    for listed in reversed(select(main, "ol:is([type], [style], [class])")):
+        kind, start = _counted_in(listed), listed.attrs.get("start") or "1"
         if kind.lower() not in _COUNTED_IN or not (start.isdecimal() and len(start) < 3):
             continue
         labels, items = _COUNTED_IN[kind.lower()][max(0, int(start) - 1) :], children(listed)
@@ -147,6 +156,15 @@ def keep_letters(main: LexborNode) -> None:
                 shown = label.upper() if kind.isupper() else label
                 (first or item).inner_html = f"({shown}) {(first or item).inner_html}"
             rewrite(listed, listed.inner_html or "", "ul")
+
+
+def _counted_in(listed: LexborNode) -> str:
+    """As `type` says it, though a style or a class may say it in its place."""
+    found = _LIST_STYLE.search(f"{listed.attrs.get('style')} {listed.attrs.get('class')}")
+    if found is None:
+        return listed.attrs.get("type") or ""
+    kind = "i" if found[2] == "roman" else "a"
+    return kind.upper() if found[1] == "upper" else kind
 
 
 def mark_terms(main: LexborNode) -> None:

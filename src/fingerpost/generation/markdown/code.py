@@ -180,11 +180,18 @@ def _lines_of(block: LexborNode) -> str:
         if line.tag == "br":
             line.replace_with("\n")
             continue
+        if line.tag == "div" and line.parent and line.parent.tag == "span" and _shares_line(line):
+            continue
         after = line.next
         is_ended = after is not None and after.is_text_node and after.text().startswith("\n")
         if not is_ended and not line.text().endswith("\n"):
             line.insert_child("\n")
     return block.text().replace(BREAK, "").replace("\xa0", " ").strip("\n").rstrip()
+
+
+def _shares_line(box: LexborNode) -> bool:
+    """A word that has a note may be boxed, within a line that a span holds."""
+    return any("line" in classes(above).split() for above in islice(ancestors(box), _LEVELS))
 
 
 def _as_diff(block: LexborNode, changed: list[LexborNode]) -> str:

@@ -105,7 +105,7 @@ def drop_controls(main: LexborNode, page_url: str) -> None:
     feet = [foot for foot in select(main, generators.FOOTERS) if _is_foot(foot, main)]
     found = [*links, *filter(None, pagers), *unread, *icons, *waiting, *keys, *feet]
     found += _widgets(main)
-    found += (*_anchors(main), *select(main, generators.FOLD_LABELS))
+    found += (*_anchors(main), *select(main, generators.THEME_PARTS))
     found += (node for node in main.css("span[style*=none]:not(pre *)") if _is_undisplayed(node))
     remove_all([node for node in found if node.mem_id != main.mem_id])
 

@@ -13,6 +13,8 @@ from fingerpost.formats.html import base_of, main_of, parse_tree, select
 from fingerpost.formats.main_text import words_of
 from fingerpost.formats.markdown.writer import Style, markdown_of
 from fingerpost.generation.markdown.blocks import (
+    is_callout,
+    keep_asides,
     keep_letters,
     mark_terms,
     plain_tables,
@@ -43,7 +45,8 @@ from fingerpost.generation.markdown.links import (
     plain_links,
 )
 from fingerpost.generation.markdown.nodes import remove_all
-from fingerpost.generation.markdown.tabs import open_tabs
+from fingerpost.generation.markdown.shown import Shown, shown_on, squeezed
+from fingerpost.generation.markdown.tabs import TAB, open_tabs
 from fingerpost.generation.markdown.theme import Theme
 from fingerpost.generation.markdown.titles import (
     article_of,
@@ -53,7 +56,8 @@ from fingerpost.generation.markdown.titles import (
     take_in_hero,
     take_title,
 )
-from fingerpost.generation.markdown.trust import is_trusted, paragraphs_of, templates_of
+from fingerpost.generation.markdown.trust import Doubt, Repeats, doubt_about
+from fingerpost.site.content import front_page
 from fingerpost.site.origin import text_of
 from fingerpost.site.pages import Page
 from fingerpost.site.site import Site
@@ -71,34 +75,36 @@ _SPECIAL = re.compile(
     re.S,
 )
 _FENCE = re.compile(r"(?:[ >]|- |\d+\. )*+(`{3,})([^`]*)$")
+_STUB = re.compile(r"\n\n(#+ .*|[^\w\n`]+)\n\Z")
 #: How many pages a site's theme is learned from.
 _SAMPLE = 32
-_LEAVES = ":is(p, div, li, h2, h3, h4, h5, h6, summary, label):not(:has(p, div, li, pre, img, h1))"
+_LEAVES = (
+    ":is(p, div, li, h2, h3, h4, h5, h6, summary, label)"
+    f":not(:has(p, div, li, pre, img, h1), p[{TAB}])"
+)
 
 
 class _MainText(NamedTuple):
     node: LexborNode | None
     #: What its relative links start from.
     base: str
-    #: The paragraphs and templates of the whole page.
-    said: set[str]
+    shown: Shown
 
 
 class PageMarkdown(NamedTuple):
     text: str
-    #: Whether it can stand for the page.
-    is_trusted: bool
+    #: Why it cannot stand for the page.
+    doubt: Doubt | None
 
 
 def page_as_markdown(site: Site, page: Page, title: str) -> PageMarkdown:
     """Its main text. The first line is its heading or, where it has none, `title`."""
-    theme, repeated, sample = site.derive("theme", lambda: _theme_of(site))
-    main, base, said = sample.pop(page) if page in sample else _main_text(site, page)
+    theme, repeats, sample = site.derive("theme", lambda: _theme_of(site))
+    main, base, shown = sample.pop(page) if page in sample else _main_text(site, page)
     if main is None:
-        return PageMarkdown(_converted(f"<h1>{escape(title)}</h1>"), is_trusted=False)
+        return PageMarkdown(_converted(f"<h1>{escape(title)}</h1>"), Doubt("no text"))
     _drop_repeats(main, site, page)
     theme.remove_from(main)
-    trusted = is_trusted(site, page, main, said, repeated)
     quote_noted_lines(main)
     plain_code(main)
     mark_terms(main)
@@ -117,24 +123,27 @@ def page_as_markdown(site: Site, page: Page, title: str) -> PageMarkdown:
     mark_titles(main)
     plain_tables(main)
     text = _converted(f"<h1>{escape(take_title(main, title))}</h1>{main.inner_html}")
-    while text.endswith("\n\n---\n"):  # it set off what the theme had put below
-        text = text.removesuffix("\n---\n")
-    return PageMarkdown(text, trusted)
+    text = _without_stubs(text, repeats)
+    is_home = page is front_page(site)
+    return PageMarkdown(text, doubt_about(site, page, text, shown, repeats, is_home=is_home))
 
 
 def _main_text(site: Site, page: Page) -> _MainText:
     """As far as one page alone can tell."""
-    tree = parse_tree(text_of(page.response))
+    html = text_of(page.response)
+    # A page that the site has read is known to be within the limits.
+    tree = parse_tree(html) if page.html.refusal else LexborHTMLParser(html)
     base = base_of(tree, page.url)
+    if site.leave_out and tree.body:  # what the owner leaves out is not lost
+        remove_all([node for node in select(tree.body, site.leave_out) if node.tag != "body"])
+    shown = shown_on(tree)
     keep_formulas(tree)
     keep_drawings(tree)
+    keep_asides(tree)
     find_code(tree)
     open_tabs(tree)
     name_icons_in_tables(tree)
     keep_worded_buttons(tree)
-    if site.leave_out and tree.body:  # what the owner leaves out is not lost
-        remove_all([node for node in select(tree.body, site.leave_out) if node.tag != "body"])
-    said = paragraphs_of(tree) | templates_of(tree)
     drop_labels_of_controls(tree)
     take_in_hero(tree)
     main = main_of(tree)
@@ -144,19 +153,27 @@ def _main_text(site: Site, page: Page) -> _MainText:
         drop_own_contents(main)
         find_title(main, page.html.title)
         drop_above_title(main)
-    return _MainText(main, base, said)
+    return _MainText(main, base, shown)
 
 
-def _theme_of(site: Site) -> tuple[Theme, set[str], dict[Page, _MainText]]:
-    """With the paragraphs that it repeats, and the sample, which need not be parsed again.
+def _theme_of(site: Site) -> tuple[Theme, Repeats, dict[Page, _MainText]]:
+    """With the text that it repeats, and the sample, which need not be parsed again.
 
     A new page takes the place of one other in the sample, at most.
     """
     drawn = sorted(site.pages, key=lambda page: sample_key(page.path))[:_SAMPLE]
     sample = {page: _main_text(site, page) for page in drawn}
     theme = Theme(each.node for each in sample.values() if each.node is not None)
-    said = Counter(text for each in sample.values() for text in each.said)
-    return theme, {text for text, pages in said.items() if pages > 1}, sample
+    return theme, Repeats(each.shown for each in sample.values()), sample
+
+
+def _without_stubs(text: str, repeats: Repeats) -> str:
+    """A rule, a sign or a heading at the end, that set off what the theme had put below."""
+    while found := _STUB.search(text, max(0, len(text) - 200)):
+        if found[1] != "---" and squeezed(found[1].lstrip("#")) not in repeats.most:
+            break
+        text = text[: found.start() + 1]
+    return text
 
 
 def _converted(html: str) -> str:
@@ -202,6 +219,11 @@ def _drop_repeats(main: LexborNode, site: Site, page: Page) -> None:
                 texts[words] -= 1
                 chosen.add(node.mem_id)
     found = [node for node, _ in leaves if node.mem_id in chosen]
+    # A callout's title may be the same on many pages, over a text that is not.
+    for box in filter(is_callout, main.css("div[class], aside") if found else ()):
+        inside = {node.mem_id for node in box.css(_LEAVES) if words_of(node)}
+        if not inside <= chosen:
+            found = [node for node in found if node.mem_id not in inside]
     # A fold that has lost all of its text would leave the links beside its title.
     for fold in main.css("details"):
         inside = [node.mem_id in chosen for node in fold.css(_LEAVES)]

@@ -18,6 +18,9 @@ from fingerpost.generation.markdown.nodes import (
     put_before,
 )
 
+#: Marks a label or a panel, which is the page's own though many pages have the same.
+TAB = "data-opened-tab"
+
 _MAY_BE_STRIPS = "[role=tablist], :is(div, ul)[class*=tab i]:not([class*=table i])"
 _STRIP = re.compile(r"\btab(s|bed)?-?(list|labels?|nav|head(er)?s?|buttons|bar)\b|\btabs\b")
 _OWN_NAMES = ("data-title", "data-label", "data-tab-title", "title")
@@ -65,7 +68,8 @@ def _open(panel: LexborNode, label: str) -> None:
     own = next(iter(children(panel)), None)
     if own is not None and "title" in classes(own) and words_of(own) == label:
         own.remove()
-    put_before(panel, f"<p><strong>{escape(label)}</strong></p>" if label else "")
+    put_before(panel, f"<p {TAB}><strong>{escape(label)}</strong></p>" if label else "")
+    panel.attrs[TAB] = ""
     for name in ("hidden", "aria-hidden", "style", *_OWN_NAMES):
         if name in panel.attrs:
             del panel.attrs[name]

@@ -24,11 +24,12 @@ from fingerpost.generation.markdown.nodes import (
     letters_outside,
     remove_all,
 )
+from fingerpost.generation.markdown.tabs import TAB
 
 #: Markdown gives these, so with no class they are the author's.
 _WRITTEN = ("p", "ul", "ol", "h2", "h3", "h4", "h5", "h6", "a", "strong", "em", "code", "img")
 _NEVER = ("pre", "dl", "blockquote", "figure")
-_CONTENT = ", ".join(("h1", *_NEVER))
+_CONTENT = ", ".join(("h1", f"[{TAB}]", *_NEVER))
 _BODY = ", ".join(("h2", "h3", "table", "li:not([class])", *_NEVER))
 #: A part with more letters outside its links is text.
 _LONGEST = 300
@@ -149,7 +150,7 @@ def _walk(parent: LexborNode, found: list[LexborNode], is_at_end: bool, depth: i
 def _is_content(node: LexborNode, size: int) -> bool:
     if node.tag in ("h1", "h2", *_NEVER) or is_callout(node) or in_a_sentence(node):
         return True
-    if node.tag == "table" and not _is_small(node):
+    if TAB in node.attrs or (node.tag == "table" and not _is_small(node)):
         return True
     code = node.css_first("pre")
     return code is not None and size - letters(code) < 40 and node.css_first("h1") is None

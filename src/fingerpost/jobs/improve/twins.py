@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Collection
-from itertools import pairwise
 
 from fingerpost.browser.candidates import text_response
 from fingerpost.core import wording
 from fingerpost.core.parallel import map_on_cores
+from fingerpost.generation.bundle import has_own_words
 from fingerpost.generation.edits.draft import IndexDraft, Proposal
 from fingerpost.generation.edits.links import point_to
 from fingerpost.generation.selection import select_pages, twin_of
@@ -24,8 +24,8 @@ from fingerpost.site.site import Site
 _LINE, _SLIGHT = 120, 0.05
 #: The bytes that a twin with no text may have, in its title and front matter.
 _SHORT = 4000
-#: Chinese and Japanese have no spaces, so there each character counts as a word.
-_WORD = re.compile(r"[\u3040-\u9fff]|[^\W\u3040-\u9fff]+")
+#: A block that only says which file to show, or what a build is to run.
+_STANDS_IN = re.compile(r"8<--|\{\{ ?[#<%]|\A\s*(?:<<<|\.\. \w+::)|\A.*\n?\Z")
 
 
 class NewTwins:
@@ -84,7 +84,7 @@ class NewTwins:
         return twin_text(self._site, page, self._folder.root)
 
     def _fault(self, page: Page) -> str:
-        """The first fault of the owner's twin, where ours could take its place and has fewer."""
+        """The first fault of the owner's twin, where ours has none and loses nothing of theirs."""
         site, twin = self._site, self._site.twins[page.url]
         if is_source(twin.url) or self._folder.name_of(twin.url) is None:
             return ""
@@ -97,9 +97,12 @@ class NewTwins:
                 return ""
             if len(faults) == 1 and _lacks_only_a_line(site, page, copy):
                 return ""
-        if not trusted_pages(site, [page]) or _has_own_words(page, copy):
+        if not trusted_pages(site, [page]):
             return ""
-        return faults[0] if len(twin_faults(site, page, self._text(page))) < len(faults) else ""
+        ours = self._text(page)
+        if has_own_words(_substance(page, copy), f"{page.html.text}\n{ours}"):
+            return ""
+        return "" if twin_faults(site, page, ours) else faults[0]
 
 
 def _is_empty(site: Site, page: Page) -> bool:
@@ -107,15 +110,14 @@ def _is_empty(site: Site, page: Page) -> bool:
     return twin.size < _SHORT and Copy(page.url, lambda: text_of(twin), (page,)).is_empty
 
 
-def _has_own_words(page: Page, copy: Copy) -> bool:
-    """Whether a twin has a sentence that its page lacks, and that is no older form of one there."""
-    added = added_substance(copy.cut.paragraphs, (), page)
-    shown = _pairs(page.html.text) if added else set()
-    return any(2 * len(pairs & shown) < len(pairs) for pairs in (_pairs(a.text) for a in added))
+def _substance(page: Page, copy: Copy) -> str:
+    """Its sentences that the page lacks, and its samples, each on a line.
 
-
-def _pairs(text: str) -> set[tuple[str, str]]:
-    return set(pairwise(_WORD.findall(text.casefold())))
+    A tab or a diagram that a script draws is in the owner's source, and not in the HTML.
+    """
+    added = (piece.text for piece in added_substance(copy.cut.paragraphs, (), page))
+    samples = (code for code in copy.cut.code if not _STANDS_IN.search(code))
+    return "\n".join(" ".join(text.split()) for text in (*added, *samples))
 
 
 def _lacks_only_a_line(site: Site, page: Page, copy: Copy) -> bool:
