@@ -24,7 +24,8 @@ def plain(text: str) -> str:
 
 def inert(text: str) -> str:
     """With nothing that a CI runner would take for a command, such as `##[error]`."""
-    return _LOG_COMMAND.sub(r"\g<0> ", text) if "##" in text or "::" in text else text
+    may_hold = "::" in text or any(mark in text for mark in ("##[", "##vso[", "##teamcity["))
+    return _LOG_COMMAND.sub(r"\g<0> ", text) if may_hold else text
 
 
 def json_text(written: str) -> str:

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import partial
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from fingerpost.core.parallel import map_on_cores
@@ -24,6 +24,8 @@ class Blob(NamedTuple):
 class Blobs:
     def __init__(self, database: Database) -> None:
         self._database = database
+        # A report reads thousands of texts one at a time, and neighbours share a chunk.
+        self._unpacked = lru_cache(8)(database.unpacked)
 
     def save(self, run: str, blobs: Iterable[Blob]) -> None:
         """Those that are alike should be given side by side."""
@@ -46,7 +48,7 @@ class Blobs:
                 for chunk, start, size in self._database.rows(query, each):
                     wanted[chunk].append((each, start, size))
             packed = [self._database.rows(_CHUNK, chunk)[0][0] for chunk in wanted]
-        for places, data in zip(wanted.values(), map(self._database.unpacked, packed), strict=True):
+        for places, data in zip(wanted.values(), map(self._unpacked, packed), strict=True):
             yield from ((each, data[start : start + size]) for each, start, size in places)
 
     def drop_unused(self) -> None:

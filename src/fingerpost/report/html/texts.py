@@ -95,7 +95,9 @@ class Texts:
             for reach, passage, _ in _quotes(trial):
                 wanted[reach].add(passage)
         spans = {}
-        for reach in sorted(wanted):
+        # Each text once, and in the order of the trials, which is near that of the store.
+        first = {reach.content_hash: at for at, reach in reversed(list(enumerate(wanted)))}
+        for reach in sorted(wanted, key=lambda reach: first[reach.content_hash]):
             passages = list(wanted[reach])
             for number, (start, end) in Passages(passages).locate(self._text(reach) or "").items():
                 spans[reach, passages[number]] = reach.start + start, reach.start + end
