@@ -210,6 +210,20 @@ def test_release_notes_are_not_versions(tmp_path):
     assert site.versions == () and len(cases) == 3
 
 
+@pytest.mark.parametrize(("order", "opened"), [("ab", "a.html"), ("ba", "b.html")])
+def test_a_copy_is_opened_only_where_the_sitemap_has_it_ahead_of_its_page(tmp_path, order, opened):
+    canonical = f'<link rel="canonical" href="{BASE}a.html">'
+    files = {
+        "index.html": page("Home"),
+        "a.html": page("A", links=["index.html"], head=canonical),
+        "b.html": page("A", head=canonical),
+        "sitemap.xml": sitemap(*(f"{BASE}{name}.html" for name in order)),
+    }
+    result = fingerpost.measure(write_site(tmp_path, files), base_url=BASE, store=None)
+    [trial] = (t for t in result.trials if (t.route, t.case) == ("sitemap", "/a.html"))
+    assert trial.succeeded and trial.ledger[-1].url == BASE + opened
+
+
 def test_a_sitemap_labelled_as_html_is_still_a_sitemap():
     labelled = Reply(
         "<?xml version='1.0'?>" + sitemap("{origin}/"), headers={"content-type": "text/html"}

@@ -224,14 +224,26 @@ class Survey:
         return self._arm.follows is None or kind in self._arm.follows
 
     def _onward(self, documents: Iterable[tuple[PageText, Kind]]) -> list[str]:
-        links: dict[str, int] = {}
+        links: dict[str, None] = {}
         listed: set[str] = set()
         for document, kind in documents:
             if self._follows(kind):
-                links.update(document.link_ends)
+                links.update(dict.fromkeys(self._worth_following(document, kind)))
                 listed.update(document.link_ends if kind in _LISTINGS else ())
         self._unexplored |= self._elsewhere & listed
         return [url for url in links if self._is_new(url, url in listed)]
+
+    def _worth_following(self, document: PageText, kind: Kind) -> Iterable[str]:
+        """Where a sitemap lists a page and then a copy of it, a reader takes the page."""
+        ends = document.link_ends
+        if kind is not Kind.SITEMAP:
+            return ends
+        pages = ((url, self._site.pages.find(url)) for url in ends)
+        return [
+            url
+            for url, page in pages
+            if page is None or kind_by_name(url) or ends.get(page.url, ends[url]) >= ends[url]
+        ]
 
     def _is_new(self, url: str, listed: bool) -> bool:
         site = self._site
