@@ -1,3 +1,6 @@
+import re
+from urllib.parse import urljoin
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -47,6 +50,15 @@ def test_a_resolved_link_is_already_normal(href):
     assert url is None or (
         urls.normalise(url) == url and url.isascii() and "/../" not in urls.path_of(url)
     )
+
+
+@given(
+    st.sampled_from(["/", "/a/b/", "/a/b/c.html?x=1", "/a%20b/c/"]),
+    st.lists(st.sampled_from(["../", "./", "/", "a", "b.md", "-c", "#top", "?q"]), max_size=6),
+)
+def test_a_link_leads_where_the_standard_library_says(page, bits):
+    base, href = "https://h.example" + page, re.sub("//+", "/", "".join(bits))
+    assert urls.resolve(base, href) == urls.normalise(urljoin(base, href.partition("#")[0]))
 
 
 @pytest.mark.parametrize("page", ["/a/b/", "/a/b", "/a/b.html", "/a/b/index.html", "/"])

@@ -148,3 +148,17 @@ def test_what_opens_or_closes_most_pages_is_not_their_text(tmp_path):
 def test_an_empty_page_does_not_take_its_theme_for_text():
     html = '<body><div role="main"></div><div><p>Built with a theme.</p></div></body>'
     assert inspect_html(html, BASE).text == ""
+
+
+@pytest.mark.parametrize(
+    ("code", "text"),
+    [
+        ('<span class="k">def</span><span class=w> </span><span class=nf>boil</span>', "def boil"),
+        ('<span class="ln">1</span><span class="n">boil</span>', "boil"),
+        ('<span style="color:#f00">a &lt;</span><span style="color:#00f">b&gt;</span>', "a <b>"),
+        ("<span class=o>&</span><span class=n>copy</span>", "&copy"),
+        ("a <<span class=n>b</span>>", "a <b>"),
+    ],
+)
+def test_coloured_code_reads_as_it_is_shown(code, text):
+    assert text_of(f"<pre>{code}</pre>").splitlines()[-1] == text

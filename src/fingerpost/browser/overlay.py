@@ -133,7 +133,8 @@ class Overlay:
             text = pointers.strip_comments(text, response.url, withheld)
             with suppress(LimitExceeded):
                 tree = self.site.tree_of(response, text) if text == before else parse_tree(text)
-                text = pointers.strip_html(text, tree, response.url, withheld, self.arm.withheld)
+                links, kinds = self.site.inspect(response).links, self.arm.withheld
+                text = pointers.strip_html(text, tree, response.url, withheld, kinds, links)
         elif kind is Kind.SITEMAP and response.ok:
             text = pointers.strip_sitemap(text, response.url, withheld)
         else:

@@ -1,7 +1,7 @@
 """Take out of a page what points to a withheld resource, as if the site had never had one."""
 
 import re
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
@@ -42,11 +42,17 @@ def strip_comments(html: str, url: str, withheld: Withheld) -> str:
 
 
 def strip_html(
-    html: str, tree: LexborHTMLParser, url: str, withheld: Withheld, kinds: Collection[Kind] = ()
+    html: str,
+    tree: LexborHTMLParser,
+    url: str,
+    withheld: Withheld,
+    kinds: Collection[Kind] = (),
+    links: Iterable[str] | None = None,
 ) -> str:
     """`tree` is that of `html`, and becomes that of the result.
 
-    `kinds` are those withheld, of which a page may also carry a copy in a script.
+    `kinds` are those withheld, of which a page may also carry a copy in a script. `links` are
+    where its anchors lead, if that is known.
     """
     names_one = _names_one(html)
     base, unlinked = base_of(tree, url), []
@@ -55,7 +61,8 @@ def strip_html(
         for script in tree.css("script[type^='text/']")
         if _INLINED.get((script.attrs.get("type") or "").lower()) in kinds
     ]
-    for node in tree.css(":is(a, link)[href]:not([href^='#'])"):
+    tags = ":is(a, link)" if links is None or any(map(withheld, links)) else "link"
+    for node in tree.css(f"{tags}[href]:not([href^='#'])"):
         target = urls.resolve(base, node.attrs.get("href") or "")
         if target is None or (kind := withheld(target)) is None:
             continue

@@ -4,6 +4,7 @@ import re
 from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence, Set
+from functools import lru_cache, partial
 from itertools import accumulate, chain, count, islice, pairwise
 from typing import NamedTuple
 
@@ -84,7 +85,7 @@ def take_census(
     parts = [part for page in pages for part in parts_of(page)]
     in_full = _held_in_full(parts, live, draw)
     waiting = [(part, candidates(part, draw)) for part in parts]
-    cases: dict[str, Case] = {}
+    chosen: dict[str, str] = {}
     for tries in (2, 16, 256):
         offers = [(part, text) for part, stream in waiting for text in islice(stream, tries)]
         if not offers:
@@ -93,19 +94,28 @@ def take_census(
         holders = Counter(number for held in map_on_cores(search.held_by, texts) for number in held)
         again = Counter(number for text in reprinted for number in search.held_by(text))
         barred = {number for text in taken for number in search.held_by(text)}
-        shown = ("", "")
+        by_page: defaultdict[str, list[tuple[Part, str]]] = defaultdict(list)
         for number, (part, text) in enumerate(offers):
             url = part.page.url
             held = holders[number] + (again[number] if url in reprints else 0)
-            is_free = number not in barred or part.id in in_full
-            if part.id not in cases and held == 1 and is_free:
-                shown = shown if shown[0] == url else (url, fold(read(part.page)))
-                # A later part's passage that also stands further up would be found there.
-                seen = shown[1].count(fold(text))
-                if seen == 1 or (seen and part.id == part.page.path):
-                    cases[part.id] = _case(part, text)
-        waiting = [(part, stream) for part, stream in waiting if part.id not in cases]
-    return [(cases[part.id], part) for part in parts if part.id in cases]
+            if held == 1 and (number not in barred or part.id in in_full):
+                by_page[url].append((part, text))
+        for shown in map_on_cores(partial(_first_shown, read), list(by_page.values())):
+            chosen |= shown
+        waiting = [(part, stream) for part, stream in waiting if part.id not in chosen]
+    return [(_case(part, chosen[part.id]), part) for part in parts if part.id in chosen]
+
+
+def _first_shown(read: Reader, offers: Sequence[tuple[Part, str]]) -> dict[str, str]:
+    """By its id, the first passage of each part of one page that a reader is really shown."""
+    shown, chosen = fold(read(offers[0][0].page)), dict[str, str]()
+    for part, text in offers:
+        if part.id not in chosen:
+            # A later part's passage that also stands further up would be found there.
+            seen = shown.count(fold(text))
+            if seen == 1 or (seen and part.id == part.page.path):
+                chosen[part.id] = text
+    return chosen
 
 
 def candidates(part: Part, draw: int | None = None) -> Iterator[str]:
@@ -122,10 +132,11 @@ def candidates(part: Part, draw: int | None = None) -> Iterator[str]:
         first = bisect_right(ends, ends[-1] * drawn >> 32) if blocks else 0
         for block in blocks[first:] + blocks[:first]:
             for sentence in _SENTENCE_END.split(block.text):
-                opening = " ".join(sentence.split()[:_WORDS])[:200]
                 is_whole = sentence.endswith(_FULL_STOPS) and not part.page.html.fills_in(sentence)
-                if (is_whole or not whole_sentences) and _weight(opening) >= least:
-                    yield opening
+                if is_whole or not whole_sentences:
+                    opening = " ".join(sentence.split(maxsplit=_WORDS)[:_WORDS])[:200]
+                    if _weight(opening) >= least:
+                        yield opening
 
 
 def _is_title(block: TextBlock, page: Page) -> bool:
@@ -175,6 +186,7 @@ def _reprints(pages: Sequence[Page]) -> set[str]:
     return {url for url, texts in borrowed.items() if 2 * sum(map(len, texts)) > sizes[url]}
 
 
+@lru_cache(maxsize=1 << 12)  # the parts that need many tries are those that repeat each other
 def _weight(text: str) -> int:
     """Letters, where one of a script that needs three bytes says as much as three."""
     return len(fold(text).encode().translate(None, b"0123456789"))

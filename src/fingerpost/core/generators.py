@@ -106,6 +106,12 @@ SPANS_THAT_ARE_NOT_TEXT = (
     ".tooltiptext, .linenos, .lineno, .lnt, .ln, .line-number, .viewcode-link, .lang,"
     "[class*=copy-markdown], [class*=copy-page]"
 )
+#: All the attributes of a span that only colours code.
+COLOURS_CODE = (
+    r"""class="?(?!ln)[a-z][a-z\d]?"?"""
+    r"""|class="(?:token |hljs-)[a-z _-]++"(?: style="color:[^"<>]++")?"""
+    r'''|style="(?:color:|--)[^"<>]++"'''
+)
 #: A class that shows a hidden element again on a wide screen.
 SHOWN_AGAIN = re.compile(r"\b(sm|md|lg|xl|xxl)[:-](block|flex|grid|inline|table|contents)")
 #: In the role, class or id of a hidden part that a reader can open, or of what holds it.

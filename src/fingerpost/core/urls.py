@@ -17,7 +17,8 @@ _HOST = re.compile(r"[a-z0-9_.-]+|[0-9a-f:.]+")
 _NORMAL = re.compile(
     r"https?://[a-z0-9_.-]+(:(?!80/|443/)([1-9]\d{0,3}|[1-5]\d{4}))?(/(?!\.)[\w.~-]*)+", re.ASCII
 )
-_PLAIN_PATH = re.compile(r"\w[\w./-]*", re.ASCII)
+#: Most links are a few steps up, or to the root, and then a path in our spelling.
+_PLAIN_LINK = re.compile(r"(/|(?:\.\./)*+)((?:\w[\w.~-]*+/)*+(?:\w[\w.~-]*+)?)(?:#.*)?", re.ASCII)
 _ORIGIN = re.compile(r"[^:/]*://[^/?#]*")
 _OPTIONAL_ESCAPE = re.compile(r"%(2[146789ABC]|3[AD]|40|5[BD])")
 _KEEP = "/%:@!$&'()*+,;=?[]"
@@ -58,31 +59,28 @@ def _respelled(url: str) -> str | None:
 
 def resolve(base: str, href: str) -> str | None:
     """Where a link on the page at `base` leads, normalised; None if not to an http(s) URL."""
+    origin, folder, folders = _starts_of(base)
+    if folders and (plain := _PLAIN_LINK.fullmatch(href)):
+        start, path = plain.groups()
+        if start == "/":
+            return normalise(folders[-1] + path)
+        if start or path:
+            return normalise(folders[min(len(start) // 3, len(folders) - 1)] + path)
     href = href.strip().partition("#")[0]
     if href.startswith(("http://", "https://")):
         return normalise(href)
     # Sibling pages repeat the same menu, so the join is cached by as little of `base` as it needs.
-    origin, folders = _starts_of(base)
-    if href.startswith("/"):
-        base = origin
-    elif href and href[0] != "?":
-        up = 0
-        while href.startswith("../", 3 * up) and up + 1 < len(folders):
-            up += 1
-        # What is left must not read as an address of its own, such as `/a`, `?a` or `a:b`.
-        up = up if up and _PLAIN_PATH.fullmatch(href, 3 * up) else 0
-        base, href = folders[up], href[3 * up :]
-    return _join(base, href)
+    return _join(origin if href[:1] == "/" else base if href[:1] in "?" else folder, href)
 
 
 @lru_cache(maxsize=64)
-def _starts_of(url: str) -> tuple[str, list[str]]:
-    """Its origin, and its folder followed by each above that."""
+def _starts_of(url: str) -> tuple[str, str, list[str]]:
+    """Its origin and folder and, if that is in our spelling, the folder and each above it."""
     origin, folder = origin_of(url), folder_of(url)
     if not _NORMAL.fullmatch(folder) or "//" in folder[len(origin) :]:
-        return origin, [folder]
+        return origin, folder, []
     ends = [at + 1 for at in range(len(origin), len(folder)) if folder[at] == "/"]
-    return origin, [folder[:end] for end in reversed(ends)]
+    return origin, folder, [folder[:end] for end in reversed(ends)]
 
 
 @lru_cache(maxsize=1 << 16)

@@ -10,10 +10,11 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from fingerpost.core import limits, urls
 from fingerpost.core.errors import LimitExceeded
-from fingerpost.core.generators import APP_ROOT, DRAWN_FORMULA, FILLED_IN, MENU_METAS
+from fingerpost.core.generators import APP_ROOT, COLOURS_CODE, DRAWN_FORMULA, FILLED_IN, MENU_METAS
 from fingerpost.formats.main_text import BREAK, words_of
 from fingerpost.formats.main_text import main_of as main_of
 from fingerpost.formats.relations import Relation
+from fingerpost.formats.text import single_spaced
 
 BlockKind = Literal["heading", "paragraph", "item", "cell", "code", "other"]
 
@@ -30,6 +31,8 @@ _KIND_END = "\x1f"
 #: Less the commonest of those that are never nested.
 _TAG = re.compile(r"<(/?+)(?!(?:a|li|p|td|tr|path)[ >])([a-zA-Z][\w-]{0,30})")
 _INNERMOST = re.compile(r"<(?:span[ >][^<]*+</span>|code[ >][^<]*+</code>)")
+#: Not where its text could join what stands beside it into a tag or an entity.
+_COLOURED = re.compile(rf"<span (?<=[>\s]<span )(?:{COLOURS_CODE})>((?:[^<&]++|&#?\w++;)*+)</span>")
 _SCRIPT = re.compile(r"<script[\s>].*?(?:</script|\Z)", re.I | re.S)
 # Void elements, and those that close themselves when the next one opens.
 _NEVER_NESTED = frozenset(
@@ -109,9 +112,8 @@ def parse_tree(html: str) -> LexborHTMLParser:
     if len(html) > limits.HTML_BYTES:
         raise LimitExceeded(f"the page is over the limit of {limits.HTML_BYTES // limits.MB} MB")
     depth = limits.MARKUP_DEPTH
-    # Most tags are spans with nothing nested in them, which add one level at most.
-    may_be = html.count("<") > depth and _deeper(_INNERMOST.sub("", html), depth - 1)
-    if may_be and _deeper(_SCRIPT.sub("", html), depth):  # markup in a script is only text
+    # Markup in a script is only text.
+    if _may_be_deeper(html, depth) and _deeper(_SCRIPT.sub("", html), depth):
         raise LimitExceeded(f"the page nests elements more than {limits.MARKUP_DEPTH:,} deep")
     return LexborHTMLParser(html)
 
@@ -129,11 +131,12 @@ def base_of(tree: LexborHTMLParser, url: str) -> str:
 
 def inspect_html(html: str, url: str, leave_out: str = "") -> HtmlPage:
     try:
-        tree = parse_tree(html)
+        tree = parse_tree(_without_colours(html))
     except LimitExceeded as error:
         return HtmlPage(url=url, refusal=str(error))
     base = base_of(tree, url)
-    hrefs = dict.fromkeys(node.attrs.get("href") or "" for node in tree.css("a[href]"))
+    written = [node.attrs["href"] or "#" for node in tree.css("a[href]")]
+    hrefs = dict.fromkeys([href if href[0] != "#" else "" for href in written])
     links = tuple(dict.fromkeys(filter(None, (urls.resolve(base, href) for href in hrefs))))
     title, root = tree.css_first("head title"), tree.css_first("html")
     meta = {
@@ -147,7 +150,7 @@ def inspect_html(html: str, url: str, leave_out: str = "") -> HtmlPage:
     relations = tuple(filter(None, (_relation(node, base) for node in tree.css("link[rel][href]"))))
     scripted = tree.css_first("script") is not None
     password = tree.css_first("input[type=password]") is not None
-    empty_root = tree.css_first(APP_ROOT) is not None
+    empty_root = scripted and tree.css_first(APP_ROOT) is not None
     main = main_of(tree, leave_out)
     heading = main.css_first("h1") if main else None
     for line_end in heading.css("br") if heading else ():
@@ -207,6 +210,11 @@ def refresh_target(html: str, url: str) -> str | None:
     return None
 
 
+def _without_colours(html: str) -> str:
+    """The spans that colour code are most of the elements of many a page, and say nothing."""
+    return "".join(_COLOURED.split(html)) if len(html) <= limits.HTML_BYTES else html
+
+
 def _relation(node: LexborNode, base: str) -> Relation | None:
     attrs = node.attributes
     rel = tuple((attrs["rel"] or "").lower().split())
@@ -220,7 +228,7 @@ def _relation(node: LexborNode, base: str) -> Relation | None:
 def _blocks(main: LexborNode) -> tuple[TextBlock, ...]:
     for node in main.css("br"):
         node.replace_with("\n")
-    for node in main.css("pre"):  # highlighters wrap each line of code in a block of its own
+    for node in main.css("pre:has(div)"):  # highlighters wrap each line of code in a block
         for line in node.css("div"):
             line.insert_after("\n")
         node.unwrap_tags(["div"], delete_empty=True)
@@ -235,8 +243,19 @@ def _blocks(main: LexborNode) -> tuple[TextBlock, ...]:
     for piece in main.text().split(BREAK):
         tag, _, text = piece.rpartition(_KIND_END)
         if text and not text.isspace():
-            blocks.append(TextBlock(_KINDS.get(tag, "other"), " ".join(text.split())))
+            blocks.append(TextBlock(_KINDS.get(tag, "other"), single_spaced(text)))
     return tuple(blocks)
+
+
+def _may_be_deeper(html: str, depth: int) -> bool:
+    """Quickly no for most pages, by counting the tags that could stay open."""
+    could_nest = html.count("<")
+    for start in ("</", "<a ", "<li ", "<li>", "<p>"):
+        if could_nest <= depth:
+            return False
+        could_nest -= html.count(start)
+    # Most tags are spans with nothing nested in them, which add one level at most.
+    return could_nest > depth and _deeper(_INNERMOST.sub("", html), depth - 1)
 
 
 def _deeper(html: str, depth: int) -> bool:

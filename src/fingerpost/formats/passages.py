@@ -90,9 +90,11 @@ class Passages:
 
 def _blank_markup(text: str) -> str:
     """Spaces in place of what a reader does not read. Every offset stays where it was."""
-    text = blank_references(text) if is_rst(text) else text
-    text = _ENTITY.sub(lambda entity: html.unescape(entity[0]).ljust(len(entity[0])), text)
-    for pattern in _MARKUP:
+    if "`" in text and is_rst(text):
+        text = blank_references(text)
+    if "&" in text:
+        text = _ENTITY.sub(lambda entity: html.unescape(entity[0]).ljust(len(entity[0])), text)
+    for pattern in _MARKUP if "]" in text or "<" in text else ():
         text = pattern.sub(lambda markup: " " * len(markup[0]), text)
     return text
 

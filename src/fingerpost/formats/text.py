@@ -28,6 +28,12 @@ def decode(data: bytes, charset: str | None = None) -> Decoded:
     return Decoded(text.lstrip("\ufeff"), encoding)
 
 
+def single_spaced(text: str) -> str:
+    """On one line. Most text is so already, and no space but the plain one is printable."""
+    text = text.strip()
+    return text if text.isprintable() and "  " not in text else " ".join(text.split())
+
+
 def read_bytes(path: Path, what: str, limit: int = limits.USER_FILE_BYTES) -> bytes:
     """Read a file that the user named. `what` says what it is, as in "questions file"."""
     note_input(path)

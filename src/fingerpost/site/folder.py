@@ -59,7 +59,7 @@ class FolderOrigin:
         if not self._scope.contains(url):
             return make_response(url, 404, accept=accept)
         path, whole = self._scope.relative(url).partition("?")[0], urls.path_of(url)
-        is_folder = self._page(path.rstrip("/") + "/") is not None and not whole.endswith("/")
+        is_folder = not whole.endswith("/") and self._page(path.rstrip("/") + "/") is not None
         file = self._page(path) if whole.endswith("/") == path.endswith("/") else None
         for rule in self._redirects:
             if rule.forced or not (file or is_folder):

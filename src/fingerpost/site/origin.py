@@ -1,6 +1,7 @@
 """An origin answers requests: a server, a built folder, or responses recorded earlier."""
 
 import hashlib
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from concurrent.futures import Future
 from functools import lru_cache
@@ -29,6 +30,9 @@ _KEPT_HEADERS = frozenset(
         "x-robots-tag",
     }
 )
+
+#: It starts at the hyphen of `http-equiv`, since a search for a letter in either case is slow.
+_REFRESHES = re.compile(rb"-(?i:equiv\s*=\s*[\"']?refresh)")
 
 
 class Origin(Protocol):
@@ -66,7 +70,7 @@ def make_response(
     location = None
     if 300 <= status < 400 and "location" in kept:
         location = urls.resolve(url, kept["location"])
-    elif status == 200 and html and _may_refresh(body[: 1 << 16]):
+    elif status == 200 and html and _REFRESHES.search(body, 0, 1 << 16):
         location = refresh_target(decode(body).text, url)
     return Response(
         url=url,
@@ -80,10 +84,6 @@ def make_response(
         location=location,
         elapsed_ms=elapsed_ms,
     )
-
-
-def _may_refresh(head: bytes) -> bool:
-    return (b"equiv" in head or b"EQUIV" in head or b"Equiv" in head) and b"refresh" in head.lower()
 
 
 def no_response(url: str, accept: Accept, problem: Problem, detail: str = "") -> Response:

@@ -5,6 +5,8 @@ The marks are lone surrogates, which no parsed page can hold.
 
 import re
 
+from fingerpost.formats.text import single_spaced
+
 #: Stands between blocks, and for a `<br>`.
 GAP, BREAK = "\ud800", "\ud801"
 #: Each opens a block that is finished: a list, an item that has no bullet yet, or any other.
@@ -64,7 +66,8 @@ def wrapped(draft: str, before: str, after: str) -> str:
 
 def code_span(text: str) -> str:
     if "`" not in text:
-        return wrapped(text.replace("\n", " "), "`", "`")
+        text = text.replace("\n", " ")
+        return text if text.isspace() else wrapped(text, "`", "`")
     fence, words = fence_for(text, 1), one_line(text)
     space = " " if "`" in (words[0], words[-1]) else ""
     return f"{fence}{space}{words}{space}{fence}"
@@ -75,8 +78,7 @@ def fence_for(code: str, shortest: int) -> str:
 
 
 def _paragraph(draft: str) -> str:
-    lines = (" ".join(line.split()) for line in draft.split("\n"))
-    text = "\n".join(_as_text(line) for line in lines if line)
+    text = "\n".join([_as_text(line) for line in map(single_spaced, draft.split("\n")) if line])
     if BREAK not in text:
         return text
     first, *rest = _BREAKS.sub(_line_end, text.strip(f" \n{BREAK}")).split(BREAK)

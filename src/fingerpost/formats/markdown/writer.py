@@ -7,6 +7,7 @@ version of one would move the numbers, and none has wheels for all of our platfo
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 
 from selectolax.lexbor import LexborNode
 
@@ -51,6 +52,8 @@ _WIDEST = 64
 #: The items of a menu come again on every page. They are remembered within these bounds.
 _REMEMBERED_DEPTH, _REMEMBERED_CHARACTERS = 16, 4_000_000
 
+#: In code, all but the spans that colour it and the places that a line's link leads to.
+_MORE_THAN_COLOUR = ":not(span, code, pre, a:empty)"
 _CONTROL_CHARACTERS = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f]")
 _LIVE_BACKSLASH = re.compile(r"\\(?=[!-/:-@\[-`{-~]|$)")
 _LANGUAGE = re.compile(r"(?<!\S)lang(?:uage)?-([^\s`]+)")
@@ -125,12 +128,15 @@ class _Writer:
 
     def inside(self, parent: LexborNode) -> str:
         """The draft of what it holds. A plain element costs no call, however deep it lies."""
+        node = parent.first_child
+        if node is not None and node.next is None and node.is_text_node:
+            return _prose(node.text_content or " ")
         writers = self._within_a_line if self._is_flat else self._anywhere
         if len(self._open) >= _DEEPEST:
             writers = {tag: writers[tag] for tag in ("a", "br", *_UNSEEN)}
         parts: list[str] = []
         above: list[tuple[LexborNode | None, bool]] = []
-        node, last_mark, last_at = parent.first_child, "", -1
+        last_mark, last_at = "", -1
         while node is not None or above:
             if node is None:
                 node, is_block = above.pop()
@@ -140,11 +146,7 @@ class _Writer:
             tag = node.tag or ""
             if tag == "-text":
                 text = node.text_content or " "
-                if text.isspace():
-                    text = " "
-                elif "\n" in text or "\\" in text:
-                    text = _prose(text)
-                parts.append(text)
+                parts.append(" " if text.isspace() else _prose(text))
             elif tag in writers:
                 self._open.append(tag)
                 write = writers[tag]
@@ -224,16 +226,14 @@ class _Writer:
         first = node.first_child
         if first is not None and first.next is None and first.is_text_node:
             return code_span(first.text_content or "")
-        return "".join(
-            _link_as(link, code_span(one_line(text))) if link else code_span(text)
-            for text, link in _runs_of_code(node)
-        )
+        runs = _runs_of_code(node)
+        return "".join([_linked_code(*run) if run[1] else code_span(run[0]) for run in runs])
 
     def _code_block(self, node: LexborNode, tag: str) -> str:
         if self._is_flat:
             return f"{GAP}{self._code(node, tag)}{GAP}"
         runs = _runs_of_code(node)
-        code = "".join(_link_as(link, text) if link else text for text, link in runs)
+        code = "".join([_link(*run) if run[1] else run[0] for run in runs])
         if not (code := code.lstrip("\n").rstrip()):
             return GAP
         holders = (node, *(child for child in _children(node) if child.tag == "code"))
@@ -295,6 +295,9 @@ class _Writer:
                 while taken_until.get(len(row), 0) > number:
                     row.append("")
                 text = one_line(self._flat(cell), self._style.cell_break).replace("|", "\\|")
+                if not cell.attributes:
+                    row.append(text)
+                    continue
                 across = max(1, min(_count(cell, "colspan", _WIDEST), _WIDEST - len(row)))
                 if (down := _count(cell, "rowspan", len(rows))) > 1 and len(row) < _WIDEST:
                     taken_until |= dict.fromkeys(range(len(row), len(row) + across), number + down)
@@ -304,6 +307,10 @@ class _Writer:
 
 def _prose(text: str) -> str:
     """A line ends where the page's own does, except next to an element."""
+    if text.isspace():
+        return " "
+    if "\n" not in text and "\\" not in text:
+        return text
     words = _LIVE_BACKSLASH.sub(r"\\\\", text.strip())
     return f"{' ' * text[0].isspace()}{words}{' ' * text[-1].isspace()}"
 
@@ -322,8 +329,11 @@ def _count(node: LexborNode, name: str, most: int) -> int:
     return min(int(written[:9]), most) if written.isdecimal() else 1
 
 
-def _runs_of_code(code: LexborNode) -> Iterator[tuple[str, LexborNode | None]]:
-    """Its text as written, in runs, each with the link around it, if any."""
+def _runs_of_code(code: LexborNode) -> list[tuple[str, str, str | None]]:
+    """Its text as written, in runs, each with the address and title of any link around it."""
+    if code.css_first(_MORE_THAN_COLOUR) is None:
+        return [(code.text(), "", None)]
+    runs: list[tuple[str, str, str | None]] = []
     parts: list[str] = []
     above: list[tuple[LexborNode | None, bool]] = []
     node = code.first_child
@@ -338,9 +348,12 @@ def _runs_of_code(code: LexborNode) -> Iterator[tuple[str, LexborNode | None]]:
             parts.append(node.text_content or "")
         elif tag == "br":
             parts.append("\n")
-        elif tag == "a" and (node.attrs.get("href") or "").strip() and node.text().strip():
-            yield "".join(parts), None
-            yield node.text(), node
+        elif (
+            tag == "a"
+            and (text := node.text()).strip()
+            and (href := ((attrs := node.attributes).get("href") or "").strip())
+        ):
+            runs += ("".join(parts), "", None), (text, href, attrs.get("title"))
             parts = []
         elif tag not in _UNSEEN:
             if (is_line := tag in _BLOCKS) and parts and not parts[-1].endswith("\n"):
@@ -349,11 +362,12 @@ def _runs_of_code(code: LexborNode) -> Iterator[tuple[str, LexborNode | None]]:
             node = node.first_child
             continue
         node = node.next
-    yield "".join(parts), None
+    return [*runs, ("".join(parts), "", None)]
 
 
-def _link_as(link: LexborNode, label: str) -> str:
-    return _link(label, (link.attrs.get("href") or "").strip(), link.attrs.get("title"))
+@lru_cache(maxsize=1 << 12)  # the numbers of a sample's lines are often links
+def _linked_code(code: str, href: str, title: str | None) -> str:
+    return _link(code_span(one_line(code)), href, title)
 
 
 def _link(label: str, href: str, title: str | None) -> str:
@@ -370,7 +384,7 @@ def _bracketed(label: str, address: str, title: str | None) -> str:
     if not _PLAIN_ADDRESS.fullmatch(address):
         address = re.sub("[\t\n\r]", "", address).replace("<", "%3C").replace(">", "%3E")
         address = f"<{address}>"
-    if title := one_line(title or "").replace("\\", "\\\\").replace('"', '\\"'):
+    if title and (title := one_line(title).replace("\\", "\\\\").replace('"', '\\"')):
         return f'[{label}]({address} "{title}")'
     return f"[{label}]({address})"
 
