@@ -56,6 +56,8 @@ CASES = [
         "| Part | Hot |\n| - | - |\n| Lid | |",
         "icons lost from a table",
     ),
+    ("<p>Wait 45 s.</p>", "Wait 45 s.", "Wait s.", "text lost"),
+    ("<p><a href=/b>B</a></p>", "[B](/b)", "[B](/b c)", "a link that does not render"),
     ("<div class=x>Show code</div>", "", "Show code", "interface text"),
 ]
 #: Pages that no Markdown can stand for, each beside one of the same words that is plain text.
@@ -101,6 +103,11 @@ def test_a_page_that_is_more_than_its_words_is_doubted(reason, html, markdown, w
 
 def test_a_label_that_other_pages_have_too_may_be_left_out(reason):
     assert [reason("<div>Kopioi</div>", "", pages=n) for n in (1, 2)] == ["text lost", None]
+
+
+def test_a_loose_line_near_the_end_of_most_pages_is_the_themes(reason):
+    html, text = "<div><a href=/r>Ilmoita</a></div>", "[Ilmoita](/r)"
+    assert [reason(html, text, pages=n) for n in (1, 3)] == [None, "interface text"]
 
 
 def test_the_home_page_may_have_fewer_loose_labels_than_another(reason):

@@ -30,6 +30,18 @@ CASES = {
         "<p>Go.</p><h2 id=doc-contributors>Hands</h2><div class=vp-contributors>Ilma</div>",
         "Go.",
     ),
+    "a linked picture whose name is in brackets": (
+        "<p><a href='/b/'><img src=new.svg alt='[New]'></a> Go.</p>",
+        f"[![New]({BASE}a/new.svg)]({BASE}b/) Go.",
+    ),
+    "a card of spans": (
+        "<a href='/b/'><span>Upgrade</span><span>How to move to the next major release.</span></a>",
+        f"[Upgrade]({BASE}b/)\n\nHow to move to the next major release.",
+    ),
+    "a callout that only a style names": (
+        "<div style='--callout-color:var(--warning)'><i class=x>\uf026</i><p>It is hot.</p></div>",
+        "> **Warning**\n>\n> It is hot.",
+    ),
     "tabs whose panels lie beside a console": (
         "<div><div class=x-tabs><button class=active>pip</button><button>uv</button></div><div>"
         "<div><div class=x-pane><pre>pip install acme</pre></div><div class=x-pane>"

@@ -70,6 +70,11 @@ def quote_callouts(main: LexborNode) -> None:
 
 def _name_callouts(main: LexborNode) -> None:
     """Where classes give only colours, a box that opens with "Tip" is still one."""
+    for box in main.css("div[style*='--callout']"):
+        kind = _KIND.search(box.attrs.get("style") or "")
+        box.attrs["class"] = f"callout {kind[1] if kind else ''}"
+        for title in box.css("div > p[class]:first-child:not(:last-child)")[:1]:
+            title.attrs["class"] = "title"
     for label in main.css("div[class] > :is(p, div)[class]:first-child:not(:last-child)"):
         if (
             words_of(label) in ("Note", "Tip", "Important", "Warning", "Caution")

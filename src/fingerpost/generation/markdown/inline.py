@@ -20,6 +20,8 @@ _MAY_BE_ORNAMENTS = (
     "div[class*=icon i]:not(td *), a[href^='#'][class*=back],"
     "span[class*=icon]:last-child:is(h2 > *, h3 > *, h4 > *, summary > *)"
 )
+#: A character that only an icon font can draw.
+_GLYPH = re.compile("[\ue000-\uf8ff]")
 _NO = re.compile(r"\b(x|xmark|times|close|cross|cancel)\b")
 _YES = re.compile(r"\b(check|checkmark|tick|done)\b")
 
@@ -94,6 +96,9 @@ def join_numbers(main: LexborNode) -> None:
 
 def drop_ornaments(main: LexborNode) -> None:
     """An emoji that heads a card, a sign that unfolds one, and a note's arrow back to the text."""
+    for icon in reversed(main.css("i[class]:not(:empty, pre *)")):
+        if _GLYPH.fullmatch(icon.text()):
+            icon.remove()
     for node in reversed(select(main, _MAY_BE_ORNAMENTS)):
         is_sign = not any(map(str.isalnum, node.text())) and node.css_first("img") is None
         if is_sign and node.mem_id != main.mem_id:

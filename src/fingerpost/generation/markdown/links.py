@@ -12,7 +12,9 @@ from fingerpost.generation.markdown.nodes import (
     HEADINGS,
     ancestors,
     beside,
+    children,
     classes,
+    in_a_sentence,
     letters,
     remove_all,
     rewrite,
@@ -48,6 +50,7 @@ def plain_images(main: LexborNode, base: str) -> None:
         elif _is_needless(node, alt, written):
             node.remove()
         elif target and "emoji" not in classes(node):
+            alt = alt.replace("[", "").replace("]", "")  # within a link, they would end it
             rewrite(node, f'<img src="{escape(target)}" alt="{escape(alt)}">', "span")
         else:
             node.replace_with(alt if not alt or "emoji" in classes(node) else f"(Image: {alt})")
@@ -158,6 +161,13 @@ def _drop_invitation(card: LexborNode) -> None:
 
 def _first_of_several(link: LexborNode) -> LexborNode | None:
     parts = [node for node in link.css(":is(p, div):not(:has(p, div))") if words_of(node)]
+    if len(parts) < 2 and not link.text(deep=False).strip():  # a style sheet may stack spans
+        parts = [node for node in children(link) if words_of(node) and node.tag != "code"]
+        if len(parts) < 2 or in_a_sentence(link) or max(map(letters, parts[1:])) < _LONGEST_LABEL:
+            return None
+        for part in reversed(parts):
+            rewrite(part, part.html or "")
+        parts = [node for node in children(link) if node.tag == "div"]
     return parts[0] if len(parts) > 1 else None
 
 

@@ -26,6 +26,7 @@ _HIDDEN = (
     "[hidden], [aria-hidden=true], [style*='display:none'], [style*='display: none'], .hidden,"
     ".d-none"
 )
+_PROSE = "p li dl table summary figcaption label strong em h1 h2 h3 h4 h5 h6".split()  # noqa: SIM905
 _WRITTEN = "p, li, dt, dd, td, th, summary, caption, figcaption, blockquote, h4, h5, h6"
 _NOT_A_LETTER = re.compile(r"[\W\d_]+")
 _WORDED_LINE = re.compile(r"[^\W\d_].*")
@@ -58,6 +59,8 @@ class Shown:
     runs: list[str]
     #: The runs that are in no link.
     unlinked: set[str]
+    #: The short runs that are in no paragraph, item, cell, heading or link.
+    boxed: set[str]
     #: The short lines that are an author's paragraphs, items or cells, and not boxes of a layout.
     written: set[str]
     code: list[Code]
@@ -109,9 +112,12 @@ def shown_on(tree: LexborHTMLParser) -> Shown:
     written, runs = _written(main), _runs(main)
     is_odd = main.css_first("ol[reversed], ol > li + li[value]") is not None
     main.strip_tags(["a"], recursive=True)
+    unlinked = set(_runs(main))
+    main.strip_tags(_PROSE, recursive=True)
     return Shown(
         runs=runs,
-        unlinked=set(_runs(main)),
+        unlinked=unlinked,
+        boxed={run for run in _runs(main) if len(run) <= SHORT and only_letters(run)},
         written=written,
         code=code,
         controls=controls,
@@ -161,7 +167,9 @@ def _code(block: LexborNode) -> Code:
 
 def _controls(main: LexborNode, choices: list[Choice]) -> set[str]:
     labels = {label for choice in choices if choice.panels for label in choice.labels}
-    found = main.css(f":is(h1, p, pre, button:not([role=tab], pre *), {_FIELDS})")
+    found = main.css(
+        f":is(h1, p, pre, button:not([role=tab], pre *, p > *, li > *, td > *), {_FIELDS})"
+    )
     tags = [node.tag for node in found]
     texts = [number for number, tag in enumerate(tags) if tag in ("h1", "p", "pre")] or [0]
     said = (

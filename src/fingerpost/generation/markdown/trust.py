@@ -24,8 +24,9 @@ _SENTENCE, _TEXT = 30, 200
 #: Text that stands on so many pages is none's own.
 _MANY_PAGES = 4
 #: How many different loose labels make a layout: in a row, on a page, and on the home page.
-_IN_A_ROW, _ON_A_PAGE, _AT_HOME = 3, 6, 2
+_IN_A_ROW, _ON_A_PAGE, _AT_HOME = 3, 6, 3
 _LEAVES = ":is(p, pre, tr, h2, h3, h4, h5, h6, li:not(:has(p)))"
+_NOT_A_WORD = re.compile(r"[\W_]+")
 _LINE_NUMBER = re.compile(r"^ *(\d+)(?![\d.):,])", re.M)
 #: A sentence, a name with its value, a formula or a footnote's number needs no place to be read.
 _STANDS_ALONE = re.compile(r".*[.!?。！？]|.+[:：].*|\$.+\$|\[\w+\]|\^\d+\^.+")
@@ -66,8 +67,8 @@ class _Rendered:
         ]
 
     @cached_property
-    def letters(self) -> str:
-        return only_letters(self.text)
+    def words(self) -> str:
+        return _NOT_A_WORD.sub("", self.text)
 
     @cached_property
     def blocks(self) -> str:
@@ -76,7 +77,7 @@ class _Rendered:
         return "\n".join(["", *texts, ""])
 
     def has(self, text: str) -> bool:
-        return text in self.text or only_letters(text) in self.letters
+        return text in self.text or _NOT_A_WORD.sub("", text) in self.words
 
 
 def doubt_about(
@@ -91,7 +92,8 @@ def doubt_about(
         _damaged_values(shown, twin),
         _lost_text(shown, twin, repeats),
         _widgets(shown, twin, repeats),
-        _loose_labels(shown, twin, repeats, is_home),
+        _interface_text(shown, twin, repeats),
+        _layout(shown, twin, is_home),
     )
     return next((doubt for each in doubts for doubt in each), None)
 
@@ -129,7 +131,9 @@ def _damaged_code(shown: Shown, twin: _Rendered) -> Iterator[Doubt]:
         if letters in lines:
             if least > 1 and least not in lines[letters]:
                 yield Doubt("lines of code joined or broken", letters, misleads=True)
-        elif not any(letters in other for other in lines) and (least > 1 or not twin.has(letters)):
+        elif not any(letters in other for other in lines) and (
+            least > 1 or letters not in only_letters(twin.text)
+        ):
             yield Doubt("code changed or lost", letters, misleads=True)
 
 
@@ -145,6 +149,10 @@ def _unnamed_panels(shown: Shown, twin: _Rendered) -> Iterator[Doubt]:
 
 
 def _damaged_values(shown: Shown, twin: _Rendered) -> Iterator[Doubt]:
+    if "](" in twin.text:
+        prose = "".join(node.text(deep=False) for node in twin.tree.css("p, li, td, a"))
+        if "](" in prose and not any("]" in run for run in shown.runs):
+            yield Doubt("a link that does not render", misleads=True)
     if shown.has_odd_numbers:
         yield Doubt("a list's numbers", misleads=True)
     filled: dict[str, int] = {}
@@ -184,38 +192,44 @@ def _lost_text(shown: Shown, twin: _Rendered, repeats: Repeats) -> Iterator[Doub
 def _widgets(shown: Shown, twin: _Rendered, repeats: Repeats) -> Iterator[Doubt]:
     """A form, a playground or a live demo leaves words that mean nothing without its controls."""
     for control in sorted(shown.controls - repeats.some):
-        if control.startswith("<") or not (INTERFACE_WORDS.fullmatch(control) or twin.has(control)):
+        if not (INTERFACE_WORDS.fullmatch(control) or f"\n{control}" in twin.blocks):
             yield Doubt("a control of its own", control)
 
 
-def _loose_labels(
-    shown: Shown, twin: _Rendered, repeats: Repeats, is_home: bool
-) -> Iterator[Doubt]:
-    """Short lines that no author wrote as paragraphs. Their place on the screen is their sense."""
-    loose: dict[int, str] = {}
+def _interface_text(shown: Shown, twin: _Rendered, repeats: Repeats) -> Iterator[Doubt]:
+    """A line that is no author's paragraph, and reads as a control or opens or ends most pages."""
+    ends = {node.mem_id for node in twin.tree.css("h1 + p, body > p:nth-last-child(-n+2)")}
     for text, node in twin.lines:
-        is_marked = not node.text(deep=False).strip()  # a link, a name in code, or a title
-        is_plain_link = is_marked and node.css_first("a") is not None
-        if text not in shown.written and (is_plain_link or not is_marked):
-            if INTERFACE_WORDS.fullmatch(text):
+        if text not in shown.written and node.css_first("strong, code") is None:
+            is_everywhere = node.mem_id in ends and text in repeats.most and not _names_next(node)
+            if is_everywhere or INTERFACE_WORDS.fullmatch(text):
                 yield Doubt("interface text", text)
-            after = _next(node)
-            names_next = after is not None and after.tag in ("pre", "table", "ul", "ol")
-            if not (is_marked or names_next or _STANDS_ALONE.fullmatch(text)):
-                loose[node.mem_id] = text
+
+
+def _layout(shown: Shown, twin: _Rendered, is_home: bool) -> Iterator[Doubt]:
+    """Short lines that no author wrote as paragraphs. Their place on the screen is their sense."""
+    loose = {
+        node.mem_id: text
+        for text, node in twin.lines
+        if node.text(deep=False).strip()  # and not only a link, a name in code or a title
+        if not (text in shown.written or _names_next(node) or _STANDS_ALONE.fullmatch(text))
+    }
     row: set[str] = set()
-    for text, node in twin.lines:
-        if node.mem_id in loose:
-            row.add(text)
-            after = _next(node)
-            if len(row) >= _IN_A_ROW:
-                yield Doubt("labels in a row", " ".join(sorted(row)))
-            if after is None and node.parent and node.parent.tag == "body" and text in repeats.most:
-                yield Doubt("a line that ends most pages", text)
-            if after is None or after.mem_id not in loose:
-                row = set()
-    if len(set(loose.values())) >= (_AT_HOME + 1 if is_home else _ON_A_PAGE):
+    for text, node in (line for line in twin.lines if line[1].mem_id in loose):
+        row.add(text)
+        if len(row) >= _IN_A_ROW:
+            yield Doubt("labels in a row", " ".join(sorted(row)))
+        if (after := _next(node)) is None or after.mem_id not in loose:
+            row = set()
+    if len(set(loose.values())) >= (_AT_HOME if is_home else _ON_A_PAGE):
         yield Doubt("a layout", " ".join(loose.values()))
+    if is_home and len(boxed := sorted(filter(twin.has, shown.boxed))) >= _ON_A_PAGE:
+        yield Doubt("a layout", " ".join(boxed))
+
+
+def _names_next(line: LexborNode) -> bool:
+    after = _next(line)
+    return after is not None and after.tag in ("pre", "table", "ul", "ol")
 
 
 def _next(node: LexborNode) -> LexborNode | None:
