@@ -24,6 +24,7 @@ from fingerpost.site.site import Site
 _LINE, _SLIGHT = 120, 0.05
 #: The bytes that a twin with no text may have, in its title and front matter.
 _SHORT = 4000
+_VALUE = re.compile(r"\d|\b(?:never|must|cannot|do not|don.t)\b", re.I)
 #: A block that only says which file to show, or what a build is to run.
 _STANDS_IN = re.compile(r"8<--|\{\{ ?[#<%]|\A\s*(?:<<<|\.\. \w+::)|\A.*\n?\Z")
 
@@ -123,7 +124,7 @@ def _substance(page: Page, copy: Copy) -> str:
 def _lacks_only_a_line(site: Site, page: Page, copy: Copy) -> bool:
     """An owner may leave out a demo's words, and their source has what the HTML has lost."""
     grave = compare(site, page, copy)[1]
-    if not grave.is_slight(page):  # `check` would warn of it
+    if grave.added or any(piece.is_code or _VALUE.search(piece.text) for piece in grave.lost):
         return False
     lost = sum(len(piece.text) for piece in grave.lost)
     return 0 < lost <= min(_LINE, _SLIGHT * len(page.html.text))
