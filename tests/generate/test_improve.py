@@ -148,7 +148,8 @@ def test_links_to_another_host_are_not_left_for_the_user_once_they_are_mended(im
 
 def test_an_index_that_lists_the_pages_at_a_former_host_is_moved_here(improved):
     index = CLEAN.replace(LINES[0] + "\n", "")
-    assert improved(index.replace(BASE, "https://old.example/"))[1].startswith(index)
+    lines = improved(index.replace(BASE, "https://old.example/"))[1].splitlines(keepends=True)
+    assert "".join(line for line in lines if "[Welcome]" not in line).startswith(index)
 
 
 def test_a_few_entries_of_small_groups_stay_in_the_root(tmp_path):

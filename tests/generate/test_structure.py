@@ -119,7 +119,7 @@ def test_a_folder_in_no_menu_takes_a_group_only_where_all_its_neighbours_are_in_
         "Pages": ["Welcome"],
         "Start": ["Install", "Upgrade"],
         "Reference": ["Queue", "Worker", "Timer"],
-        "Labs": ["Kites", "Sails"],
+        "Optional": ["Labs: Kites", "Labs: Sails"],
     }
 
 

@@ -33,8 +33,7 @@ def test_a_page_joins_no_list_whose_heading_may_be_untrue_of_it(tmp_path):
     index = f"# Acme\n\n## Tutorials\n\n{entries('Install', 'Upgrade', 'Queues')}"
     assert list(outline(added(docs(tmp_path, PAGES), index)).items()) == [
         ("Tutorials", ["Install", "Upgrade", "Queues"]),
-        ("Other pages", ["Workers", "Logs"]),
-        ("Optional", ["Welcome"]),
+        ("Other pages", ["Welcome", "Workers", "Logs"]),
     ]
 
 
@@ -47,13 +46,13 @@ def test_a_group_that_the_owner_divides_gets_its_new_pages_under_no_subheading(t
 
 def test_an_index_that_is_a_whole_manual_loses_no_item(tmp_path):
     see = f"See also:\n\n{entries('Install', 'Queues')}"
-    chapters = "".join(f"## Part {n}\n\n{'Some words. ' * 200}\n\n{see}\n" for n in range(8))
+    chapters = "".join(f"## Part {n}\n\n{'Some words. ' * 250}\n\n{see}\n" for n in range(8))
     index = f"# Acme\n\n{chapters}## End\n\n- [Fax]({BASE}fax/): no longer sold\n"
     run(site := docs(tmp_path, PAGES, {"llms.txt": index}))
 
     text = (site / "llms.txt").read_text().replace("index.md", "")
     assert text.startswith(f"# Acme\n\n{chapters}## End\n\n- Fax: no longer sold\n")
-    assert root_of(site)["Other pages"] == ["Upgrade", "Workers", "Logs"]
+    assert root_of(site)["Other pages"] == ["Welcome", "Upgrade", "Workers", "Logs"]
 
 
 def test_an_entry_that_the_owner_lists_twice_and_its_description_stay(tmp_path):
@@ -186,8 +185,8 @@ def test_a_front_page_stands_under_its_own_group_and_a_store_of_files_names_none
     menu = f"<nav><ul><li><a href='/api/'>API</a>{inner}<li>More{links([('Help', '/help/')])}</nav>"
     kept = {"/_static/a/": "Kites", "/_static/b/": "Sails", "/help/": "Help", "/api/": "API"}
     found = outline(index_of(docs(tmp_path, kept | dict(parts["Jobs"] + parts["Logs"]), menu=menu)))
-    assert list(found) == ["Pages", "API", "API: Jobs", "API: Logs<T>"]
-    assert (found["API"], found["Pages"][-2:]) == (["API"], ["Kites", "Sails"])
+    assert list(found) == ["Pages", "API", "API: Jobs", "API: Logs<T>", "Optional"]
+    assert (found["API"], found["Optional"]) == (["API"], ["Kites", "Sails"])
 
 
 def test_a_front_page_and_its_namesake_get_no_empty_prefix(tmp_path):
@@ -196,21 +195,20 @@ def test_a_front_page_and_its_namesake_get_no_empty_prefix(tmp_path):
     assert titles == ["Welcome", "Setup", "Setup", "Logs"]
 
 
-def test_many_small_groups_of_an_owners_list_become_other_pages_which_come_last(tmp_path):
+def test_many_small_groups_of_an_owners_list_each_keep_their_name(tmp_path):
     sizes = {"start": 5, "tools": 5, "api": 8, "hosting": 5}
     pages = {f"/{name}/page-{n}/": f"The {name} {n}" for name in sizes for n in range(sizes[name])}
     lines = "".join(f"- [{title}]({BASE}{path[1:]})\n" for path, title in pages.items())
     draft = IndexDraft({BASE + "llms.txt": f"# Acme\n\n## Pages\n\n{lines}"})
     with open_site(docs(tmp_path, pages, menu="")) as site:
-        api, others = shorten_root(site, draft, lambda _: True).draft.root.entries
-    assert (api.title, others.title) == ("API", "Other pages")
-    assert others.description == "Start, Tools, Hosting"
+        root = shorten_root(site, draft, lambda _: True).draft.root
+    assert outline(root) == {"Pages": ["Start", "Tools", "API", "Hosting"]}
 
 
-def shortened(tmp_path, text, pages=PAGES, **options):
+def shortened(tmp_path, text, pages=PAGES):
     with open_site(docs(tmp_path, pages, menu="")) as site:
         draft = IndexDraft({BASE + "llms.txt": text})
-        return shorten_root(site, draft, lambda _: True, **options).draft
+        return shorten_root(site, draft, lambda _: True).draft
 
 
 def listed(folder, count=8):
@@ -271,12 +269,10 @@ def test_a_childs_file_is_named_for_no_folder_that_has_only_some_of_it(tmp_path)
     assert shortened(tmp_path, text).indexes[1].url == BASE + "kit-llms.txt"
 
 
-def test_only_a_bare_root_loses_its_few_loose_pages(tmp_path):
-    loose = [f"Topic-{n}" for n in range(8)]
+def test_loose_pages_stay_in_the_root_however_many(tmp_path):
+    loose = [f"Topic-{n}" for n in range(30)]
     text = f"# Acme\n\n## Docs\n\n{entries(*loose)}{listed('api')}"
     assert outline(shortened(tmp_path / "a", text).root) == {"Docs": [*loose, "API"]}
-    bare = shortened(tmp_path / "b", text, is_bare=True)
-    assert outline(bare.root) == {"Docs": ["API", "Other pages"]}
 
 
 @pytest.mark.parametrize("name", ["Home", "首页", "🏠 Startseite", "Acme"])
@@ -284,7 +280,10 @@ def test_no_section_is_named_as_the_home_page_or_the_site(tmp_path, name):
     pairs = [*PAGES.items()]
     demo = {"/demo/": name, "/demo/kites/": "Kites", "/demo/sails/": "Sails"}
     menu = grouped_menu({name: pairs[:2], "Running": pairs[2:]})
-    found = outline(index_of(docs(tmp_path, PAGES | demo, menu=menu)))
+    files = {
+        "index.html": doc("Welcome", menu, main=f"{prose('/', 2)}{links([('Try', '/demo/')])}")
+    }
+    found = outline(index_of(docs(tmp_path, PAGES | demo, files, menu)))
     assert list(found) == ["Pages", "Running", "Demo"]
 
 

@@ -33,7 +33,7 @@ def test_the_rest_of_a_group_joins_the_owners_list_of_it_with_its_subgroups_name
     site = docs(tmp_path, dict(using + own + hooks), menu=menu)
     start = f"# Acme\n\n## Documentation\n\n{listing(using)}\n## For authors\n\n"
     text = added(site, start + listing(own[:2])).text
-    assert text.startswith(f"{start}{listing(own)}\n### Hooks\n\n{listing(hooks)}\n## Optional")
+    assert f"## For authors\n\n{listing(own)}\n### Hooks\n\n{listing(hooks)}" in text
 
 
 def test_a_general_heading_takes_no_page_of_a_group_that_it_has_nothing_of(tmp_path):

@@ -37,7 +37,7 @@ MENU_METAS = re.compile(r".*\b(toc|nav)rel")
 
 #: Indexes, source listings and print views that the build adds.
 MACHINERY = re.compile(
-    r"/(genindex[\w-]*|py-modindex|bookindex|print_page|_modules(/.*)?|_print/.*)$"
+    r"/(genindex[\w-]*|\w+-modindex|http-routingtable|bookindex|print_page|_modules(/.*)?|_print/.*)$"
     r"|/(sg_execution_times|blog/authors|(htmlcov|lcov-report)(/.*)?|\w+_8\w+_source|src/.*\.rs|src-html/.*)$"
     r"|/(class-use/.*|(package|overview)-tree|package-use|index-all|allclasses-\w+|help-doc)$"
     r"|/(\w+_files|site_libs|node_modules)/[^/]*\d\.\d"  # a bundled library's own pages

@@ -20,6 +20,8 @@ _NAME_END = re.compile(r" · |: | [-–—|] ")
 _PLAIN_URL = re.compile(r"https?://[\w.-]+(?::\d+)?/[\w/#%~-]*(?:\.\w[\w/#%~-]*)*", re.ASCII)
 #: Each of an entry's opening links repeats its notes, so their number has to be bounded.
 _SHARING_LINKS = 50
+#: In characters of prose and code.
+_A_MANUAL = 20_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -137,6 +139,14 @@ def parse_llms_txt(text: str, url: str) -> LlmsTxt:
     return LlmsTxt(
         url, text, title, said, sections, tuple(entries), tuple(links), tuple(headings), passages
     )
+
+
+def is_manual(index: LlmsTxt) -> bool:
+    """Whether the file is pages joined end to end, with their links as part of their text."""
+    said = sum(len(p.text) for p in index.passages if p.kind in ("paragraph", "code"))
+    offers = (e for e in index.entries if e.link and not e.link.href.startswith("#"))
+    listed = sum(len(entry.text) for entry in offers if not any(map(str.isalnum, entry.label)))
+    return said >= max(_A_MANUAL, 4 * listed)
 
 
 def _parts(passage: Passage) -> Iterator[tuple[Passage, Form | None]]:

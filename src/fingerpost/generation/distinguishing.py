@@ -51,7 +51,7 @@ def distinguish(sections: list[IndexSection], titles: Titles) -> None:
             levels = zip(*(reversed(path.split("/")) for path in paths), strict=False)
             marks = next((level for level in levels if len({*level} - {""}) == len(same)), paths)
             for item, mark in zip(same, marks, strict=True):
-                item.title += f" ({mark})"
+                item.title += f" ({mark})" * (item.page is not titles.home)
 
 
 def _says_more(name: str, title: str, site_name: str) -> bool:
@@ -91,7 +91,7 @@ def _group_of(item: MenuItem) -> str:
     if item.trail[-1:] == (item.title,) and not is_generic(item.title):
         folders = []  # they only spell its group's name, perhaps in another language
     names = [*reversed(item.trail), *map(humanise, reversed(folders[:-1]))]
-    if not item.trail and folders:
+    if item.trail in ((), (OPTIONAL,)) and folders:
         names.insert(0, humanise(folders[-1]) if is_generic(item.title) else "")
     telling = (n for n in names if not (is_generic(n) or is_of_the_whole(n) or n == OPTIONAL))
     return next((name for name in telling if fold(name) not in ("", fold(item.title))), "")
@@ -104,10 +104,13 @@ def _is_of_the_whole(folder: str) -> bool:
 
 
 def describe(item: MenuItem, titles: Titles) -> None:
-    """In a sentence of the page's own, or not at all: its headings may be a widget's."""
-    if item.page and not item.description:
+    """In a sentence of the page's own, or not at all: its headings may be a widget's.
+
+    An optional page, which may be a leftover, gets none.
+    """
+    if item.page and not item.description and item.trail != (OPTIONAL,):
         is_home = item.page is titles.home
-        item.description = titles.description(item.page) or (titles.summary if is_home else "")
+        item.description = titles.summary if is_home else titles.description(item.page)
 
 
 def _even_out(sections: list[IndexSection], titles: Titles) -> None:

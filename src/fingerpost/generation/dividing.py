@@ -13,6 +13,7 @@ from typing import TypeVar
 
 from fingerpost.formats.tokens import count_tokens
 from fingerpost.generation.grouping import OPTIONAL, MenuGroup, MenuItem, qualified
+from fingerpost.generation.labels import says_nothing
 from fingerpost.generation.markup import entry_line
 from fingerpost.generation.titles import humanise
 from fingerpost.site.content import stem_of
@@ -35,9 +36,8 @@ LONGEST_LIST = 8000
 
 
 class Divider:
-    def __init__(self, *, rest: str, is_firm: bool) -> None:
-        """`rest` names what is left of a divided group."""
-        self._rest, self._is_firm = rest, is_firm
+    def __init__(self, *, is_firm: bool) -> None:
+        self._is_firm = is_firm
         self._sizes: dict[tuple[str, str], int] = {}
 
     def size(self, *members: Member) -> int:
@@ -76,9 +76,13 @@ class Divider:
         self, group: MenuGroup, room: int, loose: str
     ) -> tuple[list[Member], list[MenuGroup]]:
         """What stays in any case, and the groups that may move."""
-        groups = _unwrapped(group).groups
-        own = _without(_unwrapped(group).members, groups)
-        if self.size(*own) > room / (4 if self._is_firm else 2):
+        groups = (inner := _unwrapped(group)).groups
+        own = _without(inner.members, groups)
+        if inner is not group and own and groups and says_nothing(loose):
+            own, groups = [], [MenuGroup(inner.title, own), *groups]
+        # A file called "Pages" would hide them, so they stay for as long as they can.
+        most = LONGEST_LIST if says_nothing(loose) else room / 2
+        if self.size(*own) > (room / 4 if self._is_firm else most):
             home = [item for item in own[:1] if _stem(item) == ""]
             own, groups = home, [MenuGroup(loose, own[len(home) :]), *groups]
         # The links to other editions are there, and a reader looks for them in the root.
@@ -120,7 +124,7 @@ class Divider:
             is_cut = self.size(rest) > self._longest_list(room) and allowed > 3
             rests = self.ranges(rest, room, allowed // 2) if is_cut else [rest] * bool(rest.items)
             if has_rest := len(rests) == 1 and self._is_worth_a_file(rest):
-                rests = [replace(rest, title=f"{group.title}: {self._rest}", is_the_sites=False)]
+                rests = [replace(rest, is_the_sites=False)]
             most = max(1, allowed - len(rests))
             # One file under the site's own name is better than several under names of ours.
             may_stay = not self._is_firm and self.size(group) <= LONGEST_LIST
@@ -249,7 +253,8 @@ def _by(key: Callable[[str], str], group: MenuGroup) -> MenuGroup:
 
 
 def _folder(path: str) -> str:
-    return humanise(path.partition("/")[0]) if "/" in path else ""
+    name = humanise(path.partition("/")[0]) if "/" in path else ""
+    return "" if says_nothing(name) else name
 
 
 def namespace_of(path: str) -> str:

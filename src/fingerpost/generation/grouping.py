@@ -130,6 +130,7 @@ class _Placer:
 
     def items(self) -> list[MenuItem]:
         self._follow_menus()
+        self._drop_misread()
         in_menus = dict(self._trails)
         in_order = list(self._book.in_order())
         if len(in_order) > 2 * len(self._order):  # the menus are a few stray links
@@ -219,6 +220,23 @@ class _Placer:
                 if not self._book.is_pager(page, [target for target, _ in own]):
                     self._follow_menu(_at_their_addresses(own), page)
             fruitless[folder] += len(self._trails) == before
+
+    def _drop_misread(self) -> None:
+        """Where a group and the folder of its name share no page, the menu's labels have slipped.
+
+        That takes two such groups, one of which has the other's pages. Their folders then decide.
+        """
+        named: dict[str, set[str]] = defaultdict(set)
+        filed: dict[str, set[str]] = defaultdict(set)
+        for page in (page for page in self._pages if page.url in self._trails):
+            for name in self._trails[page.url]:
+                named[fold(name)].add(page.url)
+            for name in stem_of(page).split("/")[1:-1]:
+                filed[fold(name)].add(page.url)
+        odd = [name for name in named if filed[name] and filed[name].isdisjoint(named[name])]
+        if any(filed[one] == named[other] for one in odd for other in odd):
+            for url in {url for name in odd for url in named[name] | filed[name]}:
+                del self._trails[url]
 
     def _follow_menu(self, menu: Sequence[tuple[Page, MenuLink]], shown_on: Page) -> None:
         name, part = fold(self._titles.name), self._part_of(menu)

@@ -7,6 +7,7 @@ from math import ceil
 
 from fingerpost.browser.documents import document_of
 from fingerpost.core.responses import Kind
+from fingerpost.formats.llms_txt import LlmsTxt
 from fingerpost.formats.tokens import count_tokens
 from fingerpost.generation.distinguishing import distinguish
 from fingerpost.generation.grouping import OPTIONAL, MenuItem, place_pages, tree_of
@@ -14,7 +15,7 @@ from fingerpost.generation.languages import headings_in
 from fingerpost.generation.layout import Layout, Style
 from fingerpost.generation.selection import best_address, select_pages
 from fingerpost.generation.titles import titles_of
-from fingerpost.generation.unlinked import set_aside, unlinked_folders
+from fingerpost.generation.unlinked import set_aside, unlinked_pages
 from fingerpost.site.kinds import kind_by_name
 from fingerpost.site.site import Site
 
@@ -70,7 +71,7 @@ def generate_index(site: Site, url: str, wishes: Wishes | None = None) -> dict[s
 def page_items(site: Site, listed: Collection[str] = ()) -> list[MenuItem]:
     """An entry for each page that belongs in an index. The caller may alter them.
 
-    A folder that nothing links to is optional, unless the owner has `listed` one of its pages.
+    What no link leads to is optional, unless the owner has `listed` it or a page of its folder.
     """
 
     def place() -> list[MenuItem]:
@@ -81,8 +82,7 @@ def page_items(site: Site, listed: Collection[str] = ()) -> list[MenuItem]:
         for item in site.derive("placed pages", place)
         if item.page
     ]
-    unlinked = site.derive("unlinked folders", lambda: unlinked_folders(site, items))
-    for folder, pages in unlinked.items():
+    for folder, pages in site.derive("unlinked pages", lambda: unlinked_pages(site, items)):
         if pages.isdisjoint(listed):
             set_aside(items, folder, pages)
     return items
@@ -99,6 +99,12 @@ def style_of(site: Site) -> Style:
         rest=rest,
         polish=partial(distinguish, titles=titles),
     )
+
+
+def name_in(site: Site, index: LlmsTxt) -> str:
+    """The site's name as an index has it. Of several first-level headings, none need be that."""
+    is_one = sum(heading.level == 1 for heading in index.headings) == 1
+    return (is_one and (index.title or "").strip(" |-–—:")) or style_of(site).site_name
 
 
 def default_budget(site: Site) -> int:

@@ -2,8 +2,9 @@
 
 import re
 
+from fingerpost.core.generators import STORAGE_FOLDER
 from fingerpost.formats.passages import fold
-from fingerpost.generation.languages import is_language_name
+from fingerpost.generation.languages import is_language_name, is_our_heading
 
 _INTERFACE = re.compile(
     r"(toggle|collapse|expand|open|close|show|hide|skip to|back to|return to|switch to|choose"
@@ -52,6 +53,7 @@ _HOME = re.compile(
     re.I,
 )
 _THE_WHOLE = ("doc", "docs", "documentation", "contents", "pages", "文档", "ドキュメント")
+_THE_REST = re.compile(r"more|others?|misc(ellaneous)?", re.I)
 _NO_NAMES = ("index", "placeholder", "summary", "toc", "tableofcontents")
 
 
@@ -72,6 +74,12 @@ def is_generic(title: str) -> bool:
 def is_of_the_whole(name: str) -> bool:
     """Whether a heading or a folder's name could stand over all of a site's pages."""
     return fold(name).removeprefix("tableof").removeprefix("all") in _THE_WHOLE
+
+
+def says_nothing(name: str) -> bool:
+    """Whether a heading or a folder's name would tell a reader nothing of what a file holds."""
+    is_rest = _THE_REST.fullmatch(name) or STORAGE_FOLDER.fullmatch(name.lower())
+    return bool(is_rest) or not name or is_of_the_whole(name) or is_our_heading(name)
 
 
 def is_home_name(label: str) -> bool:

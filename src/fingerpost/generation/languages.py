@@ -58,6 +58,10 @@ def headings_in(code: str) -> tuple[str, str]:
     return _HEADINGS.get("zh-hant" if is_traditional else language, _HEADINGS["en"])
 
 
+def is_our_heading(text: str) -> bool:
+    return any(text in pair for pair in _HEADINGS.values())
+
+
 def is_language_name(text: str) -> bool:
     """With or without a flag before it, or a region after it."""
     return re.sub(r"^\W+| ?[(（].*", "", text).casefold() in _FOLDED

@@ -37,7 +37,7 @@ class Style:
     site_name: str
     #: The heading over pages that belong to no group.
     loose: str
-    #: Names what is left of a group whose parts have their own files, or of an owner's index.
+    #: The heading over the pages that an owner's index leaves out, and that belong to no group.
     rest: str
     #: The last word on one file's entries, which it may retitle or describe.
     polish: Callable[[list[IndexSection]], None]
@@ -112,7 +112,7 @@ class Layout:
         """
         self._tree, self._style = tree, style
         self._budget, self._tolerated = budget or sys.maxsize, tolerated
-        self._divider = Divider(rest=style.rest, is_firm=not tolerated)
+        self._divider = Divider(is_firm=not tolerated)
         self._taken: set[str] = set()
         self._folders = Counter(f for item in pages for f in _folders_above(item))
         self._names: set[str] = set()
@@ -156,8 +156,7 @@ class Layout:
 
     def _heading(self, child: MenuGroup) -> str:
         """Over a child's pages that are in none of its groups. Its title has the whole name."""
-        name = child.title.removesuffix(f": {self._style.rest}")
-        return name.rpartition(": ")[2] if child.is_the_sites or name != child.title else name
+        return child.title.rpartition(": ")[2] if child.is_the_sites else child.title
 
     def _text(
         self,

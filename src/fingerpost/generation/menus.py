@@ -165,7 +165,14 @@ def _reduce(node: LexborNode, base: str, depth: int) -> _Part:
         return _Part(tag, label, target, links=int(bool(label)))
     if node.css_first("a[href]") is None or depth > _DEEPEST:
         return _words(node)
-    parts = [_reduce(child, base, depth + 1) for child in node.iter() if child.is_element_node]
+    children = [child for child in node.iter() if child.is_element_node]
+    parts = [_reduce(child, base, depth + 1) for child in children]
+    # A folded group has no links until it is opened, and says nothing of the group after it.
+    items = {_shape(child) for child, part in zip(children, parts, strict=True) if part.links}
+    parts = [
+        _Part(part.tag) if part.is_control and _shape(child) in items else part
+        for child, part in zip(children, parts, strict=True)
+    ]
     if not (links := sum(part.links for part in parts)):
         return _words(node)
     # One link and a list may be a logo and a menu. Several such pairs are the menu's groups.
@@ -180,6 +187,12 @@ def _reduce(node: LexborNode, base: str, depth: int) -> _Part:
         has_nav=tag == "nav" or any(part.has_nav for part in parts),
         is_folder=tag in ("li", "details", "section") or node.attrs.get("data-state") == "open",
     )
+
+
+def _shape(node: LexborNode) -> tuple[str | None, str]:
+    """What the items of one menu share, and a label and its list do not."""
+    is_item = node.tag in ("li", "details", "section")
+    return node.tag, "" if is_item else (node.attrs.get("class") or "").partition(" ")[0]
 
 
 def _is_headed_list(part: _Part) -> bool:
@@ -215,7 +228,7 @@ def _links(part: _Part, trail: tuple[str, ...]) -> Iterator[MenuLink]:
         yield from _headed(linked[0], linked[1], trail)
         return
     label, waiting = _Part(""), deque(part.parts)
-    # A label that a list follows at once is that list's, and not the next bare link's.
+    # A label that a list follows at once is that list's, and not the next link's or list's.
     has_its_list = is_first = False
     while waiting:
         child = waiting.popleft()
@@ -223,8 +236,12 @@ def _links(part: _Part, trail: tuple[str, ...]) -> Iterator[MenuLink]:
             if re.search(r"[^\W\d_]", child.words) and len(child.words) <= _LONGEST_LABEL:
                 label, has_its_list, is_first = child, False, True
             continue
-        is_alone = (part.links == 1 and not child.has_list) or (has_its_list and bool(child.url))
-        has_its_list = has_its_list or (child.links > 1 and not child.is_folder and is_first)
+        is_list = child.tag in ("ul", "ol")
+        is_alone = (part.links == 1 and not child.has_list) or (
+            (has_its_list or label.is_control) and bool(child.url)
+        )
+        is_alone |= has_its_list and is_list and not part.is_folder
+        has_its_list |= (is_list or child.links > 1) and not child.is_folder and is_first
         is_first = False
         is_toggle = label.is_control and child.has_nav and not part.is_folder
         under = trail if is_alone or is_toggle else _under(trail, label.words)

@@ -8,7 +8,7 @@ from fingerpost.generation.editions import Edition, asks_for_all, other_editions
 from fingerpost.generation.grouping import OPTIONAL, MenuItem
 from fingerpost.generation.index import Wishes, generate_index, page_items
 from fingerpost.generation.markup import index_head
-from fingerpost.generation.selection import select_pages
+from fingerpost.generation.selection import select_pages, stale_twins
 from fingerpost.generation.titles import titles_of
 from fingerpost.generation.twins import missing_twins, twin_places, twin_text, withdrawn_twins
 from fingerpost.site.discovery import absence_of
@@ -100,9 +100,11 @@ def _files_of(
         copies[bundle] = bundle_text(site, title and index_head(title, titles_of(site).summary))
         links = [MenuItem("llms-full.txt", bundle, trail=(OPTIONAL,)), *links]
     places = twin_places(site, pages, order.ours) if order.twins else {}
+    # No other step compares another edition's own twins with their pages.
+    stale = stale_twins(site, pages) if title else {}
     wishes = Wishes(
         budget=order.budget,
-        addresses=places | withdrawn_twins(site, places, order.ours if order.twins else ()),
+        addresses=stale | places | withdrawn_twins(site, places, order.ours if order.twins else ()),
         descriptions=order.descriptions,
         extras=links,
         title=title,

@@ -1,9 +1,12 @@
 """The pages that an index is to list, and the best address of each."""
 
+import re
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from fingerpost.core.responses import Kind, Response, Visit
+from fingerpost.formats.passages import fold
 from fingerpost.generation.versions import current_address
 from fingerpost.site.content import front_page, hides_its_front_page, why_not_content
 from fingerpost.site.kinds import kind_by_name
@@ -14,6 +17,9 @@ from fingerpost.site.site import Site
 
 #: A twin with less than this share of its page's text is a stub.
 _WHOLE_ENOUGH = 0.25
+#: The letters by which a paragraph is known.
+_OPENING = 20
+_ADDRESS = re.compile(r"\]\([^()\s]*\)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,6 +67,19 @@ def _twin_or_page(site: Site, page: Page) -> str:
     if twin is None or not twin.final.size or kind_by_name(twin.url) not in (Kind.TWIN, None):
         return page.url
     return page.url if is_stub(twin.final, page) else twin.url
+
+
+def stale_twins(site: Site, pages: Sequence[Page]) -> dict[str, str]:
+    """The pages whose twin is of an older text, or another language: each is its own address."""
+    found = {}
+    for page in pages:
+        said = {fold(text)[:_OPENING] for kind, text in page.html.blocks if kind == "paragraph"}
+        said = {opening for opening in said if len(opening) == _OPENING}
+        if len(said) > 1 and (twin := twin_of(site, page.url)):
+            copy = fold(_ADDRESS.sub("", text_of(twin.final)))
+            if 2 * sum(opening in copy for opening in said) < len(said):
+                found[page.url] = page.url
+    return found
 
 
 def is_stub(twin: Response, page: Page) -> bool:

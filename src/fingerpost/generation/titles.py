@@ -46,7 +46,10 @@ _NO_SENTENCE = re.compile(
 )
 #: As a byline or an address is.
 _NAMES_AND_PLACES = re.compile(r"(?=.*,)[A-Z][^ ]*( ([A-Z][^ ]*|of|and|&))*")
-_A_LABEL = re.compile(r"[A-Za-z ]{0,12}")
+#: Chinese and Japanese have no spaces, so there two characters count as a word.
+_WORD = re.compile(r"[\u3040-\u9fff]{1,2}|[^\s\u3040-\u9fff]+")
+_STEM = re.compile(r"(?=([\u3040-\u9fff]{2}|(?<![^\W_])[^\W_]{4}|\b[A-Z]{2,3}\b))")
+_THIS_PAGE = re.compile(r"(in )?this \w+|learn\b", re.I)
 _WHOLE_SENTENCE = re.compile(r"[.!?。！？][\"'”’)]?$")
 _RELEASE = re.compile(r"\W*(v?\d+\.\d|unreleased)", re.I)
 _SUMS_UP = re.compile(
@@ -102,7 +105,8 @@ class Titles:
         self._starts = Counter(text[:_SAME_START] for text in self._openings)
         self._most = max(2, _TEMPLATE_SHARE * len(pages))
         self._properties = _properties(self.home)
-        name = next(name for name in self._names() if not STARTER_NAME.fullmatch(name))
+        names = (name for name in self._names() if not STARTER_NAME.fullmatch(name))
+        name = next((name for name in names if not is_of_the_whole(name)), "Documentation")
         self.name = shorten(_GREETING.sub("", TEMPLATE_SYNTAX.sub("", name)), _TITLE_CHARS) or name
 
     @property
@@ -113,6 +117,12 @@ class Titles:
         # A blog's home page opens with its latest post, which says nothing of the blog.
         own = (text for text in _openings(self.home) if self._openings[text] == 1)
         own = (text for text in own if not _NAMES_AND_PLACES.fullmatch(text))
+        subtitle = [block.text for block in self.home.html.blocks[:2]]
+        own = (
+            text
+            for text in own
+            if text in subtitle or (_is_a_sentence(text) and _speaks_of(text, self.name))
+        )
         empty = (*UNTITLED, "none", "null", fold(self.name))
         written = [meta] if meta and not _is_scraped(meta, self.home) else []
         # One word may be all that a builder found, such as the `alt` text of a logo.
@@ -132,16 +142,20 @@ class Titles:
         tag = self._own_part(page.html.title) if self._tags[page.html.title] <= self._most else ""
         file = stem_of(page).rpartition("/")[2]
         is_a_file = tag.lower() == file.lower() and (not heading or "-" in tag)
+        is_a_file |= tag == file and fold(label) not in ("", fold(tag))
         if is_a_file and fold(tag) != fold(heading):
             tag = heading or label or tag  # the file's name, for want of a title
         heading = tag if tag == f"{heading}#" else heading  # a sharp, mistaken for a permalink
         # A heading that the `<title>` does not open with is often a slogan. One that it does
         # open with is the title less what was added for search engines.
         plain = heading if fold(tag).startswith(fold(heading)) else ""
+        # What both add to the `<title>` may be a badge, such as "New".
+        if fold(heading) == fold(label) and not (tag and heading.startswith(tag)):
+            plain = plain or heading
         if label and fold(_SEPARATOR.split(tag)[0]) == fold(label):
             plain = plain or label
         if page is self.home:
-            is_a_name = heading == tag and len(heading.split()) <= 2
+            is_a_name = heading == tag and _is_a_name(heading)
             # A byline or a logo's slogan may link to the home page too.
             is_its_own = fold(label) in map(fold, (heading, tag, self.name)) or (
                 len(label.split()) > 1 and fold(label) in fold(page.html.title)
@@ -180,24 +194,30 @@ class Titles:
         """The page's own sentence: never one that a template gives to others too."""
         meta = page.html.meta.get("description", "")
         # Some builders escape it twice.
-        own = [unescape(meta)] if meta and self._metas[meta] == 1 else []
-        own = [text for text in own if not _is_scraped(text, page)]
+        meta = unescape(meta) if meta and self._metas[meta] == 1 else ""
+        subtitle = [block.text for block in page.html.blocks[1:2]]
+        # One that a builder took from the text is worth only what that text is.
+        is_taken = meta not in subtitle and fold(meta)[:_SAME_START] in fold(page.html.text[:2000])
+        is_whole = _is_a_sentence(meta) or len(meta) <= _TITLE_CHARS
+        own = [meta] if meta and is_whole and not (is_taken or _is_scraped(meta, page)) else []
         if not is_housekeeping_page(page):  # a licence opens with nothing that its title lacks
             first = (text for text in _openings(page) if self._is_its_own(text))
             first = (text for text in first if _is_of_the_page(text, page))
-            subtitle = [block.text for block in page.html.blocks[1:2]]
+            name = f"{page.html.heading} {self._own_part(page.html.title)}".replace(self.name, "")
             own += (
                 text
                 for text in islice(first, 1)
-                if text in subtitle or _WHOLE_SENTENCE.search(first_sentence(text))
+                if _is_a_sentence(text) and (text in subtitle or _speaks_of(text, name))
             )
         headings = (text for kind, text in page.html.blocks[:9] if kind == "heading")
         names = set(map(fold, (page.html.heading, page.html.title, *headings)))
         for text in (text for text in own if fold(text) not in names):
             sentence = first_sentence(text)
             said = sentence if len(sentence.encode()) >= _A_SENTENCE else text
-            said = shorten(_whole(said), _DESCRIPTION_CHARS)
-            if not (_NO_SENTENCE.search(said) or _A_LABEL.fullmatch(said) or is_starter_text(said)):
+            if (said := shorten(_whole(said), _DESCRIPTION_CHARS)).endswith("…"):
+                continue
+            is_a_label = _is_a_name(said) and not _is_a_sentence(said)
+            if not (_NO_SENTENCE.search(said) or is_a_label or is_starter_text(said)):
                 return said
         return ""
 
@@ -206,7 +226,7 @@ class Titles:
 
     def _own_part(self, title: str) -> str:
         pieces = _SEPARATOR.split(tidy(title))
-        stock = {*self._template, self.name}
+        stock = {*self._template, self.name, *_SEPARATOR.split(self.name)[:1]}
         while pieces and pieces[-1] in stock:
             del pieces[-2:]
         while pieces and pieces[0] in stock:
@@ -233,6 +253,21 @@ class Titles:
         if self.home and (name := clean_label(self.home.html.heading)):
             yield name
         yield urls.host_of(self._site.base_url).removeprefix("www.")
+
+
+def _is_a_name(text: str) -> bool:
+    return len(_WORD.findall(text)) <= 2
+
+
+def _is_a_sentence(text: str) -> bool:
+    return _WHOLE_SENTENCE.search(first_sentence(text)) is not None
+
+
+def _speaks_of(text: str, name: str) -> bool:
+    """Whether its first sentence has a word of a name, or says "this guide" or the like."""
+    said = first_sentence(text).casefold()
+    stems = _STEM.findall(name) or name.split()
+    return bool(_THIS_PAGE.match(said)) or any(stem.casefold() in said for stem in stems)
 
 
 def _first_heading(page: Page) -> str:

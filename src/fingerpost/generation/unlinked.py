@@ -1,46 +1,59 @@
-"""Folders that were built with the site, though nothing leads a reader there: working notes."""
+"""Pages that were built with the site, though no link leads a reader there: working notes."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 
 from fingerpost.generation.grouping import OPTIONAL, MenuItem, qualified
-from fingerpost.generation.titles import humanise
+from fingerpost.generation.labels import says_nothing
+from fingerpost.generation.titles import humanise, titles_of
 from fingerpost.site.content import stem_of
+from fingerpost.site.pages import Page
 from fingerpost.site.site import Site
 
 #: A larger folder is more likely a part of the docs that a script links to.
 _MOST_PAGES = 40
-#: The menus must have this many of the other pages, and this share, for their silence to tell.
-_A_REAL_MENU, _IN_MENUS = 8, 0.8
+#: Links must lead to this many pages, and to a third of all, for their silence to tell.
+_A_REAL_SITE = 5
 
 
-def unlinked_folders(site: Site, items: Sequence[MenuItem]) -> dict[str, set[str]]:
-    """By the outermost folder that no menu and no page outside it links to, its pages' URLs."""
-    inside: dict[str, set[str]] = defaultdict(set)
-    for page in (item.page for item in items if item.page):
-        parts = stem_of(page).split("/")
-        for depth in range(2, len(parts) + 1):
-            inside["/".join(parts[:depth])].add(page.url)
-    in_menus = {item.page.url for item in items if item.page and item.label}
-    # What lies within a group of the menu stays with that group.
-    shown = {(), *(item.trail[:1] for item in items if item.label)} - {(OPTIONAL,)}
-    placed = in_menus | {i.page.url for i in items if i.page and i.trail[:1] in shown}
-    found: dict[str, set[str]] = {}
-    for folder, pages in sorted(inside.items()):
-        is_apart = 1 < len(pages) <= _MOST_PAGES and not pages & placed
-        if is_apart and not any(folder.startswith(f"{outer}/") for outer in found):
-            found[folder] = pages
-    folders = {url: folder for folder, pages in found.items() for url in pages}
-    # Each address is looked up once, since every page repeats the menu's links.
-    sources: dict[str | None, set[str]] = defaultdict(set)
-    for page in site.pages if found else ():
-        sources[folders.get(page.url)].update(page.html.links)
-    for source, links in sources.items():
-        for target in filter(None, map(site.pages.find, links)):
-            if (entered := folders.get(target.url)) and entered != source:
-                found.pop(entered, None)
-    others = len(items) - sum(map(len, found.values()))
-    return found if len(in_menus) >= max(_A_REAL_MENU, _IN_MENUS * others) else {}
+def unlinked_pages(site: Site, items: Sequence[MenuItem]) -> list[tuple[str, set[str]]]:
+    """The URLs of those that no chain of links from the home page or a menu leads to.
+
+    They come with the outermost folder that has no other pages, or else singly, with "".
+    """
+    pages = [item.page for item in items if item.page]
+    reached = _reached(site, [titles_of(site).home, *(i.page for i in items if i.label)])
+    # What its folder or its namespace puts in a group of linked pages stays with that group.
+    shown = {item.trail[:1] for item in items if item.page in reached} - {(), (OPTIONAL,)}
+    lost = [i.page for i in items if i.page and i.page not in reached and i.trail[:1] not in shown]
+    sizes, apart = (Counter(f for p in each for f in _folders(p)) for each in (pages, lost))
+    found: dict[tuple[str, str], set[str]] = defaultdict(set)
+    for page in lost:
+        folder = next((f for f in _folders(page) if apart[f] == sizes[f] > 1), "")
+        found[folder, "" if folder else page.url].add(page.url)
+    aside = [(folder, own) for (folder, _), own in found.items() if len(own) <= _MOST_PAGES]
+    linked, singles = len(pages) - len(lost), sum(not folder for folder, _ in aside)
+    if linked < max(_A_REAL_SITE, len(pages) / 3):
+        return []
+    # Many single pages are more likely a list that a script links to.
+    return [(folder, own) for folder, own in aside if folder or 2 * singles <= linked]
+
+
+def _reached(site: Site, starts: Sequence[Page | None]) -> set[Page]:
+    reached, seen = set[Page](), set[str]()
+    level = set(filter(None, starts))
+    while level:
+        reached |= level
+        # Each address is looked up once, since every page repeats the menu's links.
+        seen |= (links := {url for page in level for url in page.html.links} - seen)
+        level = set(filter(None, map(site.pages.find, links))) - reached
+    return reached
+
+
+def _folders(page: Page) -> list[str]:
+    """Outermost first, and last the one that it may be the front page of."""
+    parts = stem_of(page).split("/")
+    return ["/".join(parts[:depth]) for depth in range(2, len(parts) + 1)]
 
 
 def set_aside(items: Sequence[MenuItem], folder: str, pages: Collection[str]) -> None:
@@ -48,4 +61,5 @@ def set_aside(items: Sequence[MenuItem], folder: str, pages: Collection[str]) ->
     name = humanise(folder.rpartition("/")[2])
     for item in items:
         if item.page and item.page.url in pages:
-            item.title, item.trail = qualified(name, item.title), (OPTIONAL,)
+            item.title = item.title if says_nothing(name) else qualified(name, item.title)
+            item.trail = (OPTIONAL,)

@@ -33,7 +33,7 @@ _ABOUT_THE_PROJECT = re.compile(
 #: These may be the real titles of pages about a programming language.
 _KEYWORDS = {"null", "none", "nan", "nil", "undefined"}
 #: Characters.
-_OWN_TEXT, _MANUAL = 2000, 20_000
+_OWN_TEXT = 2000
 
 
 def is_untitled(link: Link) -> bool:
@@ -109,13 +109,6 @@ def is_its_own_text(index: LlmsTxt) -> bool:
     """Whether the file says so much itself that it was written to be read, and not followed."""
     said = (passage.text for passage in index.passages if passage.kind in ("paragraph", "code"))
     return sum(map(len, said)) >= _OWN_TEXT
-
-
-def is_manual(index: LlmsTxt) -> bool:
-    """Whether the file is pages joined end to end, with their links as part of their text."""
-    said = sum(len(p.text) for p in index.passages if p.kind in ("paragraph", "code"))
-    listed = sum(len(entry.text) for entry in index.entries if is_listing(entry))
-    return said >= max(_MANUAL, 4 * listed)
 
 
 def heading_counts(index: LlmsTxt) -> dict[str, int]:

@@ -6,8 +6,8 @@ from dataclasses import replace
 from functools import cached_property, wraps
 
 from fingerpost.core.findings import Severity
-from fingerpost.formats.llms_txt import LlmsTxt
-from fingerpost.lint.entries import instructs_agents, is_its_own_text, is_manual
+from fingerpost.formats.llms_txt import LlmsTxt, is_manual
+from fingerpost.lint.entries import instructs_agents, is_its_own_text
 from fingerpost.lint.plain import plain_addresses_of
 from fingerpost.lint.rule import FOLD_AT, Fault, Needs, Rule, rule
 from fingerpost.lint.settings import CheckSettings

@@ -3,13 +3,13 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import groupby, pairwise
 from urllib.parse import unquote
 
 from fingerpost.core import urls, wording
 from fingerpost.core.responses import Kind
-from fingerpost.formats.llms_txt import Entry, IndexHeading, LlmsTxt, Section
+from fingerpost.formats.llms_txt import Entry, IndexHeading, LlmsTxt, Section, is_manual
 from fingerpost.formats.tokens import count_tokens
 from fingerpost.generation.children import child_url, contents_in_short, descriptions_of
 from fingerpost.generation.dividing import LONGEST_LIST, Divider, namespace_of
@@ -18,7 +18,6 @@ from fingerpost.generation.edits.draft import (
     Lines,
     Proposal,
     is_guidance,
-    is_manual,
     listings,
     page_of,
 )
@@ -31,8 +30,8 @@ from fingerpost.generation.grouping import (
     qualified,
     shared_folder,
 )
-from fingerpost.generation.index import MOST_BUDGET, page_items, style_of
-from fingerpost.generation.labels import is_of_the_whole
+from fingerpost.generation.index import LEAST_BUDGET, MOST_BUDGET, name_in, page_items, style_of
+from fingerpost.generation.labels import is_of_the_whole, says_nothing
 from fingerpost.generation.layout import Style
 from fingerpost.generation.markup import entry_line, escape, slug
 from fingerpost.generation.titles import humanise
@@ -46,11 +45,11 @@ _NEARLY_ALL = 0.9
 _FEWEST = 3
 #: Fewer entries than this move out only where their descriptions are long.
 _A_FILE_OF_ITS_OWN = 6
-#: A heading that would say nothing as the name of a file.
-_SAYS_NOTHING = re.compile(r"more|others?|misc(ellaneous)?", re.I)
 _CONTENTS = re.compile(r"(table of )?contents", re.I)
 _NAMES_TRIED = 5
 _MOST_RANGES = 16
+#: What is left of a divided list stays where it is, up to this many entries.
+_LEFT = 12
 #: The levels by which a list may be divided: two of subheadings, two of the menu, folders,
 #: and last, for a very long list, namespaces.
 _MENU, _FOLDERS, _LEVELS = 2, 4, 12
@@ -67,8 +66,6 @@ class _Root:
     least: int
     #: The characters that say what a child holds. None is as many as `generate` would write.
     notes: int | None
-    #: What is left of a divided list stays where it is, up to this many entries.
-    left: int = 12
 
 
 _USUAL, _SHORT = _Root(least=250, notes=None), _Root(least=80, notes=50)
@@ -88,6 +85,8 @@ class _Block:
     heading_source: str
     #: The groups above its page in the site's menu.
     trail: Trail
+    #: Its title or, where a builder left markup in that, its page's.
+    name: str
 
     @property
     def heading(self) -> IndexHeading | None:
@@ -99,12 +98,9 @@ def split_index(site: Site, draft: IndexDraft, is_free: IsFree = lambda _: True)
     return _divided(site, draft, _long(draft, _SPLIT_PAST), _USUAL, is_free)
 
 
-def shorten_root(
-    site: Site, draft: IndexDraft, is_free: IsFree, *, is_bare: bool = False
-) -> Proposal | None:
-    """As `split_index`, whatever the root's size. A bare root loses its few loose pages too."""
-    root = replace(_SHORT, left=_A_FILE_OF_ITS_OWN - 1) if is_bare else _SHORT
-    return _divided(site, draft, _long(draft, 0), root, is_free)
+def shorten_root(site: Site, draft: IndexDraft, is_free: IsFree) -> Proposal | None:
+    """As `split_index`, whatever the root's size."""
+    return _divided(site, draft, _long(draft, 0), _SHORT, is_free)
 
 
 def _long(draft: IndexDraft, root: int) -> list[LlmsTxt]:
@@ -139,6 +135,9 @@ def reorder(draft: IndexDraft, window: int) -> Proposal | None:
     root, lines = draft.root, Lines(draft.root)
     if len(root.text) <= window or len(root.sections) < 2 or is_manual(root):
         return None
+    # A section belongs to the title above it.
+    if sum(heading.level == 1 for heading in root.headings) > 1:
+        return None
     texts = {
         section.line: lines.between(section.line, section.end_line).rstrip("\n")
         for section in root.sections
@@ -165,9 +164,7 @@ def _split(
 ) -> dict[str, str]:
     """Each long list gets a file, at the URL that `place` gives for its title."""
     lines, children, moved = Lines(index), {}, []
-    #: By the URL of a child of other pages, the end of its list, where the link to it goes.
-    ends: dict[str, int] = {}
-    name = index.title or urls.host_of(index.url)
+    name = name_in(site, index)
     loose = tuple(entry for entry in index.entries if not entry.section)
     sections = index.sections if root is _USUAL else _families(index, lines)
     style, chosen = style_of(site), list[tuple[Section, list[_Block], str, list[_Block]]]()
@@ -180,12 +177,14 @@ def _split(
             continue
         # One child that held nearly every entry would add a hop, and no choice.
         is_all = len(blocks) >= _NEARLY_ALL * sum(entry.depth == 1 for entry in listings(index))
-        is_all |= is_of_the_whole(section.title)
+        is_all |= _is_no_name(section.title, style)
         most = 0 if is_all and not is_family else MOST_BUDGET
-        for title, part in _parts(section.title or style.loose, blocks, most, style, root.left):
-            if (is_all and len(part) == len(blocks)) or _SAYS_NOTHING.fullmatch(title):
+        for title, part in _parts(section.title or style.loose, blocks, most, style):
+            if (is_all and len(part) == len(blocks)) or _is_no_name(title, style):
                 continue
-            least = root.least if len(part) >= _A_FILE_OF_ITS_OWN else _USUAL.least
+            is_large = len(part) >= _A_FILE_OF_ITS_OWN or is_all
+            least = root.least if is_large else _USUAL.least
+            least = LEAST_BUDGET if title == OPTIONAL else least
             if len(part) < _FEWEST or sum(block.tokens for block in part) < least:
                 continue
             if not any(site.scope.on_host(block.entry.links[0].url) for block in part):
@@ -203,17 +202,18 @@ def _split(
         intros = {block.entry.line: _lift(lines, block, blocks, part) for block in part}
         children[url] = _child_text(index, name, title, part, intros)
         moved.append((title, url, part))
-        if title.endswith(style.rest) and not any(each.heading for each in blocks):
-            ends[url] = blocks[-1].last
         if section.line and section not in index.sections:
             lines.replace(section.line, section.line, f"## {escape(section.title)}", "")
     said = descriptions_of([_contents(title, part) for title, _, part in moved])
     for (title, url, part), whole in zip(moved, said, strict=True):
-        # Nothing else says what is among the other pages.
-        is_cut = not title.endswith(style.rest)
-        notes = contents_in_short(whole.split(", "), root.notes) if root.notes and is_cut else whole
-        lines.insert_after(ends.get(url, part[0].entry.line), entry_line(title, url, notes))
+        notes = contents_in_short(whole.split(", "), root.notes) if root.notes else whole
+        lines.insert_after(part[0].entry.line, entry_line(title, url, notes))
     return {index.url: _closed_up(str(lines), index.text), **children}
+
+
+def _is_no_name(title: str, style: Style) -> bool:
+    """Entries move only behind a name that tells a reader to look for them there."""
+    return says_nothing(title) or names_no_part(title, style.site_name)
 
 
 def _told_apart(
@@ -279,9 +279,7 @@ def _blocks(
 ) -> list[_Block]:
     inside = {id(entry) for entry in section.entries}
     headings = [h for h in index.headings if section.line - is_family < h.line <= section.end_line]
-    trails = site.derive(
-        "trails", lambda: {i.page.url: i.trail for i in page_items(site) if i.page}
-    )
+    items = site.derive("items", lambda: {i.page: i for i in page_items(site) if i.page})
     blocks = []
     for entry in listings(index):
         # The ways to other indexes and to the bundle are what a short root is for.
@@ -294,23 +292,24 @@ def _blocks(
             for heading in (h for h in headings if h.line < entry.line):
                 above = (*(h for h in above if h.level < heading.level), heading)
             source = lines.source[above[-1].line - 1].lstrip("# ") if above else ""
-            trail = trails.get(page.url, ()) if (page := page_of(site, entry)) else ()
-            blocks.append(_Block(entry, last, text, count_tokens(text), above, source, trail))
+            item = items.get(page) if (page := page_of(site, entry)) else None
+            trail = item.trail if item else ()
+            name = item.title if item and re.search(r"[\]}]\{|\{\{", entry.title) else entry.title
+            blocks.append(_Block(entry, last, text, count_tokens(text), above, source, trail, name))
     return blocks
 
 
 def _parts(
-    title: str, blocks: Sequence[_Block], most: int, style: Style, left: int, depth: int = 0
+    title: str, blocks: Sequence[_Block], most: int, style: Style, depth: int = 0
 ) -> list[tuple[str, list[_Block]]]:
     """One part if it has at most `most` tokens; else by heading, menu, folder or alphabet.
 
-    What is in no group is a part too, if it has more than `left` entries.
+    Many entries that are in no group are a part too, under the name of the whole.
     """
-    others = style.rest
     tokens = sum(block.tokens for block in blocks)
     if title == OPTIONAL and (aside := _set_aside(blocks)):
         return aside
-    if tokens <= most:
+    if tokens <= most and not _is_no_name(title, style):
         return [(title, list(blocks))]
     for level in range(depth, _LEVELS - (tokens <= LONGEST_LIST)):
         groups: dict[str, list[_Block]] = defaultdict(list)
@@ -318,25 +317,23 @@ def _parts(
             groups[_group_of(block, level)].append(block)
         # The owner's subheadings are never mixed, however few their entries.
         fewest = 1 if level < _MENU else _A_FILE_OF_ITS_OWN
+        if _MENU <= level < _FOLDERS and _is_no_name(title, style):  # the rest cannot move
+            fewest = _FEWEST
         large = {name: group for name, group in groups.items() if name and len(group) >= fewest}
-        if level >= _MENU and (not depth or is_of_the_whole(title)):
-            large = {
-                n: group for n, group in large.items() if not names_no_part(n, style.site_name)
-            }
+        if level >= _MENU:
+            large = {n: group for n, group in large.items() if not _is_no_name(n, style)}
         if level >= _FOLDERS and tokens <= LONGEST_LIST and _cuts_a_group(blocks, level, large):
             continue
         # A folder that holds nearly all of them, such as a version's, says nothing of any.
         if large and max(map(len, groups.values())) < _NEARLY_ALL * len(blocks):
             rest = [block for block in blocks if _group_of(block, level) not in large]
-            is_top = not depth or is_of_the_whole(title)
+            is_top = not depth or _is_no_name(title, style)
             named = [(n if is_top else qualified(title, n), g) for n, g in large.items()]
-            if len(rest) > left:
-                whole = title if title.endswith(others) else f"{title}: {others}"
-                named.append((others if is_of_the_whole(title) else whole, rest))
+            named += [(title, rest)] * (len(rest) > _LEFT)
             return [
                 part
                 for name, group in named
-                for part in _parts(name, group, _SPLIT_PAST, style, left, level + 1)
+                for part in _parts(name, group, _SPLIT_PAST, style, level + 1)
             ]
     if tokens <= LONGEST_LIST:
         return [(title, list(blocks))]
@@ -364,7 +361,7 @@ def _set_aside(blocks: Sequence[_Block]) -> list[tuple[str, list[_Block]]]:
 def _by_alphabet(title: str, blocks: Sequence[_Block]) -> list[tuple[str, list[_Block]]]:
     """Within each part, the entries keep the owner's order."""
     items = [MenuItem(b.entry.title, b.entry.links[0].url, b.entry.description) for b in blocks]
-    divider = Divider(rest="", is_firm=True)
+    divider = Divider(is_firm=True)
     parts = divider.ranges(MenuGroup(title, [*items]), MOST_BUDGET, _MOST_RANGES)
     return [
         (part.title, [b for b, item in zip(blocks, items, strict=True) if id(item) in own])
@@ -414,7 +411,7 @@ def _contents(title: str, blocks: Sequence[_Block]) -> tuple[list[str], list[str
     names = (
         tops if is_mixed else [h for h in headings if h != title and not h.endswith(f": {title}")]
     )
-    return names, [b.entry.title for b in blocks]
+    return names, [b.name for b in blocks]
 
 
 def _lift(lines: Lines, block: _Block, blocks: Sequence[_Block], part: Sequence[_Block]) -> str:

@@ -8,7 +8,7 @@ from functools import cached_property, lru_cache
 from fingerpost.core import urls
 from fingerpost.core.responses import Response
 from fingerpost.formats.links import links_in, markdown_links, move_addresses
-from fingerpost.formats.llms_txt import Entry, LlmsTxt, Section, parse_llms_txt
+from fingerpost.formats.llms_txt import Entry, LlmsTxt, Section, is_manual, parse_llms_txt
 from fingerpost.generation.markup import href
 from fingerpost.site.pages import Page
 from fingerpost.site.site import Site
@@ -20,8 +20,6 @@ _GUIDANCE = re.compile(
     re.I,
 )
 _BULLET = re.compile(r"\s*(?:[-*+]|\d+[.)])\s+")
-#: A manual has more characters than this, and than so many times those of its lists of links.
-_A_MANUAL, _TEXT_TO_LISTS = 8000, 4
 
 
 @dataclass(frozen=True)
@@ -120,14 +118,6 @@ def listings(index: LlmsTxt) -> Iterator[Entry]:
     """The list items that open with a link. Others are prose, whatever they link to."""
     items = (e for e in index.entries if e.form == "item" and not e.label.strip("*_ "))
     return (entry for entry in items if entry.link and not entry.link.href.startswith("#"))
-
-
-def is_manual(index: LlmsTxt) -> bool:
-    """Whether it is the docs themselves. Its lists are then part of its text, and stay whole."""
-    lines = Lines(index)
-    tops = (entry for entry in listings(index) if entry.depth == 1)
-    listed = sum(len(lines.between(entry.line, lines.block_end(entry))) for entry in tops)
-    return len(index.text) > max(_A_MANUAL, _TEXT_TO_LISTS * listed)
 
 
 def page_of(site: Site, entry: Entry) -> Page | None:

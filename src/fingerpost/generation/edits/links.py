@@ -77,6 +77,18 @@ def find_moved_pages(site: Site, checks: LinkChecks) -> None:
         for folder in sorted(moves[_folder(url)])[:_MOST_GUESSES]
     ]
     site.add_pages_behind([*filter(None, map(checks.repair, lost)), *guesses])
+    if site.folder and len(site.pages) == 1:
+        _follow_mended_links(site, checks)
+
+
+def _follow_mended_links(site: Site, checks: LinkChecks) -> None:
+    """Where only a script makes the site's own links work, as when all lack its base path."""
+    tried: set[str] = set()
+    while links := {url for page in site.pages for url in page.html.links} - tried:
+        tried |= links
+        lost = (url for url in sorted(links) if site.scope.on_host(url) and not urls.is_asset(url))
+        meant = (checks.repair(url) or url.rstrip("/") for url in lost if not site.pages.find(url))
+        site.add_pages_behind(list(meant))
 
 
 def fix_links(site: Site, draft: IndexDraft, checks: LinkChecks) -> Proposal | None:

@@ -10,7 +10,6 @@ from fingerpost.generation.edits.draft import IndexDraft, Lines, listings, page_
 from fingerpost.generation.grouping import OPTIONAL, MenuItem, Trail
 from fingerpost.generation.index import page_items
 from fingerpost.generation.labels import is_of_the_whole
-from fingerpost.generation.titles import titles_of
 from fingerpost.site.site import Site
 
 
@@ -23,27 +22,30 @@ class OwnersList:
     #: The last line ahead of the next heading, and the level of its own. 0 is none.
     end: int
     level: int
+    #: How many entries it has, those that are no page of the site too.
+    size: int = 0
     #: By page URL.
     entries: dict[str, Entry] = field(default_factory=dict)
 
 
 class OwnersLists:
     def __init__(self, site: Site, draft: IndexDraft) -> None:
-        self._home = titles_of(site).home
         found: dict[tuple[str, int], OwnersList] = {}
         for index in draft.lists:
             starts = [heading.line for heading in index.headings]
             last = len(Lines(index).source)
             for entry in listings(index):
-                if entry.depth == 1 and (page := page_of(site, entry)):
+                if entry.depth == 1:
                     at = bisect(starts, entry.line)
                     heading = index.headings[at - 1].text if at else ""
                     heading = "" if heading == index.title and index is draft.root else heading
                     end = starts[at] - 1 if at < len(starts) else last
                     level = index.headings[at - 1].level if heading else 0
                     own = found.setdefault((index.url, at), OwnersList(index, heading, end, level))
-                    own.entries[page.url] = entry
-        self._all = list(found.values())
+                    own.size += 1
+                    if page := page_of(site, entry):
+                        own.entries[page.url] = entry
+        self._all = [own for own in found.values() if own.entries]
         items = {i.page.url: i for i in page_items(site, draft.pages(site)) if i.page}
         #: For each group of the site, how many of its pages each list has: those of its groups
         #: too, and those that are in the group itself.
@@ -71,7 +73,7 @@ class OwnersLists:
         Only the page's group decides, so all new pages of one group go to one place.
         """
         trail = item.trail
-        if trail == (OPTIONAL,) or item.page is self._home:
+        if trail == (OPTIONAL,):
             return None
         groups = [trail[:depth] for depth in range(len(trail), 0, -1)]
         #: The lists that have pages of the nearest group of which the owner lists any.
@@ -89,5 +91,5 @@ class OwnersLists:
         """It has the group's name, or else has all that is listed of it and little else."""
         if fold(own.heading) == fold(group[-1]):
             return True
-        is_mostly = 2 * self._holders[group][own] > len(own.entries)
+        is_mostly = 4 * self._holders[group][own] >= 3 * own.size
         return is_mostly and list(self._direct[group]) == [own]

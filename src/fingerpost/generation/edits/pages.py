@@ -11,7 +11,8 @@ from fingerpost.generation.distinguishing import describe
 from fingerpost.generation.edits.draft import IndexDraft, Lines, Proposal, listings, page_of
 from fingerpost.generation.edits.owners_lists import OwnersList, OwnersLists
 from fingerpost.generation.grouping import OPTIONAL, MenuItem, Trail, names_no_part, tree_of
-from fingerpost.generation.index import Wishes, generate_index, page_items, style_of
+from fingerpost.generation.index import Wishes, generate_index, name_in, page_items, style_of
+from fingerpost.generation.labels import says_nothing
 from fingerpost.generation.layout import IndexSection, Style, section_lines, sections_of
 from fingerpost.generation.markup import entry_line
 from fingerpost.generation.titles import has_text, titles_of
@@ -46,9 +47,7 @@ def add_missing_pages(
         return None
     lines = {index.url: Lines(index) for index in draft.indexes}
     lists = OwnersLists(site, draft)
-    items = [
-        item for section in _sections(page_items(site, listed), style) for item in section.items
-    ]
+    items = [item for each in _sections(_items(site, root, listed), style) for item in each.items]
     joining: dict[OwnersList, list[MenuItem]] = defaultdict(list)
     for item in (item for item in items if _url(item) in wanted):
         if found := lists.list_for(item):
@@ -63,11 +62,9 @@ def add_missing_pages(
             _insert(site, items, loose, found, lines[found.index.url])
             subsections += ((found, group) for group in groups)
             apart -= set(map(_url, missing))
-    rest = [item for item in page_items(site, listed) if _url(item) in apart]
+    rest = [item for item in _items(site, root, listed) if _url(item) in apart]
     if listed and not _named(root, style.loose):
         style = replace(style, loose=style.rest)
-        for item in (item for item in rest if item.page is titles_of(site).home):
-            item.trail = (OPTIONAL,)
     fresh = _sections(rest, style) if rest else []
     children, new = _laid_out(site, draft, fresh, is_free) if is_free else ({}, [])
     new = new or _as_lines(site, fresh, root)
@@ -90,6 +87,15 @@ def add_missing_pages(
     texts = {url: str(text) for url, text in lines.items()} | children
     paths = (i.page.path for i in items if i.page and i.page.url in wanted)
     return Proposal(summary, draft.changed(texts), tuple(paths))
+
+
+def _items(site: Site, root: LlmsTxt, listed: Collection[str]) -> list[MenuItem]:
+    """The owner's name for the site is surer than ours, which may be the home page's slogan."""
+    titles, items = titles_of(site), page_items(site, listed)
+    for item in (item for item in items if item.page is titles.home and item.title == titles.name):
+        name = name_in(site, root)
+        item.title = item.title if says_nothing(name) else name
+    return items
 
 
 def _new_groups(
@@ -132,7 +138,7 @@ def _laid_out(
     root, pages = draft.root, {_url(item) for section in sections for item in section.items}
     if len(pages) <= len(draft.pages(site)):
         return {}, []
-    made = IndexDraft(generate_index(site, root.url, Wishes(only=pages, title=root.title or "")))
+    made = IndexDraft(generate_index(site, root.url, Wishes(only=pages, title=name_in(site, root))))
     children = {url: text for url, text in made.texts.items() if url != root.url}
     if any(url in draft.texts or not is_free(url) for url in children):
         return {}, []
@@ -146,12 +152,17 @@ def _laid_out(
 def _add_section(
     root: LlmsTxt, lines: Lines, title: str, heading: str, entries: Sequence[str]
 ) -> None:
-    """Into the owner's section of that name, or else as the last one ahead of Optional."""
+    """Into the owner's section of that name, or else as the last one ahead of Optional.
+
+    A later first-level heading names another part, and would not be true of it.
+    """
     if namesake := _named(root, title):
         _extend(root, lines, namesake, entries)
     else:
         optional = _named(root, OPTIONAL)
-        end = lines.last_written(1, optional.line - 1 if optional else len(lines.source))
+        ends = [heading.line for heading in root.headings if heading.level == 1][1:]
+        ends = [*ends * (title != OPTIONAL), optional.line if optional else len(lines.source) + 1]
+        end = lines.last_written(1, min(ends) - 1)
         lines.insert_after(end, "", heading, "", *entries)
 
 
@@ -192,7 +203,7 @@ def _insert(
 ) -> None:
     """Each after the entry that comes before it in the site's menu, or else at the list's end.
 
-    The front page of the folder that the list starts in goes first, or last if it has no text.
+    The front page of the site, or of the list's first folder, goes first; with no text, last.
     """
     after = last = max(into.entries.values(), key=lambda entry: entry.line)
     new = set(map(_url, missing))
@@ -205,7 +216,8 @@ def _insert(
             # Another bullet would start another list.
             bullet = next((mark for mark in "*+" if source.startswith(mark)), "-")
             line = entry_line(item.title, item.url, item.description)
-            is_front = item.page and stem_of(item.page) in folders and first.line > 1
+            is_home = item.page is titles_of(site).home
+            is_front = item.page and (is_home or stem_of(item.page) in folders) and first.line > 1
             at = own.block_end(last if is_front else after)
             if is_front and item.page and has_text(item.page):
                 at = first.line - 1

@@ -256,22 +256,11 @@ class SiteEdits:
         split = served(arranging.split_index(self._site, self._draft, is_free))
         score = editing.evaluate(split.draft) if split else editing.now
         is_long = split or count_tokens(self._draft.root.text) > LEAST_BUDGET
-        short, after = None, None
+        short = None
         if is_long and any(editing.hurt(score, was) for was in (editing.browsing, editing.live)):
             short = served(arranging.shorten_root(self._site, self._draft, is_free))
-        if short and (
-            hurt := editing.hurt(after := editing.evaluate(short.draft), editing.browsing)
-        ):
-            # The pages in no group are often the first to read, so they go only if that cures it.
-            bare = served(arranging.shorten_root(self._site, self._draft, is_free, is_bare=True))
-            if bare and bare.draft.texts != short.draft.texts:
-                tried = editing.evaluate(bare.draft)
-                if editing.hurt(tried, editing.browsing) < hurt and not editing.harm(tried):
-                    short, after = bare, tried
-        if not editing.attempt("shorten-root", short, LARGE_EDIT, after):
+        if not editing.attempt("shorten-root", short, LARGE_EDIT):
             editing.attempt("split", split, LARGE_EDIT, score)
-        reordered = arranging.reorder(self._draft, editing.budget.window)
-        editing.attempt("reorder", reordered, LARGE_EDIT)
 
     def _beside_pages(self) -> str | None:
         """The place for an index where the pages are all in one folder, such as `/stable/`."""

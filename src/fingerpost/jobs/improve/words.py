@@ -156,11 +156,8 @@ def choices(result: Improvement) -> str:
 def _favours(opening: str, some: Sequence[str], others: Sequence[str]) -> str:
     if not (some and others):
         return ""
-    return f"{opening} agents that {_doing(some)} over those that {_doing(others)}."
-
-
-def _doing(readers: Sequence[str]) -> str:
-    return " or ".join(who(reader).removeprefix("agents that ") for reader in readers)
+    favoured, rest = (wording.agents_that([who(r) for r in each]) for each in (some, others))
+    return f"{opening} {favoured} over those {rest.removeprefix('agents ')}."
 
 
 def files_in_short(result: Improvement) -> str:
