@@ -149,10 +149,11 @@ class Titles:
         # A heading that the `<title>` does not open with is often a slogan. One that it does
         # open with is the title less what was added for search engines.
         plain = heading if fold(tag).startswith(fold(heading)) else ""
+        first = _SEPARATOR.split(tag)[0]
         # What both add to the `<title>` may be a badge, such as "New".
-        if fold(heading) == fold(label) and not (tag and heading.startswith(tag)):
+        if fold(heading) == fold(label) and not (first and heading.startswith(first)):
             plain = plain or heading
-        if label and fold(_SEPARATOR.split(tag)[0]) == fold(label):
+        if label and fold(first) == fold(label):
             plain = plain or label
         if page is self.home:
             is_a_name = heading == tag and _is_a_name(heading)
