@@ -103,7 +103,7 @@ def build_app(asked: str = "") -> typer.Typer:
 
 def main(arguments: list[str] | None = None) -> None:
     # A run keeps nearly all that it allocates, so frequent collection only costs time.
-    gc.set_threshold(50_000)
+    gc.set_threshold(200_000)
     atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         # Windows gives pipes a legacy code page, which has no room for a site's own words.

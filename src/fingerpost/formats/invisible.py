@@ -9,11 +9,15 @@ from typing import NamedTuple
 _LETTERS, _DIGITS = "\U000e0061-\U000e007a", "\U000e0030-\U000e0039"
 _FLAG = f"\U0001f3f4[{_LETTERS}]{{2}}[{_LETTERS}{_DIGITS}]{{1,4}}\U000e007f"
 _ZERO_WIDTH = "\u200b\u200c\u200d\ufeff\u2060\u2061\u2062\u2063\u2064\u180e"
+_TAGS, _SELECTORS = "\U000e0000-\U000e007f", "\ufe00-\ufe0f\U000e0100-\U000e01ef"
 #: One selector or joiner belongs to the letter or emoji before it. A run of them has no such use.
 _RUN = re.compile(
-    f"{_FLAG}|(?P<tags>[\U000e0000-\U000e007f]+)"
-    "|(?P<selectors>[\ufe00-\ufe0f\U000e0100-\U000e01ef]{4,})"
+    f"{_FLAG}|(?P<tags>[{_TAGS}]+)|(?P<selectors>[{_SELECTORS}]{{4,}})"
     f"|(?P<zero_width>[{_ZERO_WIDTH}]{{8,}})"
+)
+#: Every run holds one of these, and a search for one set of characters is many times faster.
+_SIGN_OF_A_RUN = re.compile(
+    f"[{_TAGS}{_SELECTORS}{_ZERO_WIDTH}](?:(?<=[{_TAGS}])|[{_SELECTORS}{_ZERO_WIDTH}]{{3}})"
 )
 _KINDS = {
     "tags": "Unicode tag characters",
@@ -34,7 +38,7 @@ class Invisible(NamedTuple):
 
 
 def find_invisible(text: str) -> Iterator[Invisible]:
-    if text.isascii():
+    if not _may_hide(text):
         return
     runs: dict[tuple[int, str], list[str]] = {}
     line, counted_to = 1, 0
@@ -54,7 +58,11 @@ def mark_invisible(text: str) -> str:
     def mark(found: re.Match[str]) -> str:
         return f"[{len(found[0]):,} invisible]" if found.lastgroup else found[0]
 
-    return text if text.isascii() else _RUN.sub(mark, text)
+    return _RUN.sub(mark, text) if _may_hide(text) else text
+
+
+def _may_hide(text: str) -> bool:
+    return not text.isascii() and _SIGN_OF_A_RUN.search(text) is not None
 
 
 def _decoded(kind: str, run: str) -> str:

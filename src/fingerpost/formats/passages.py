@@ -27,7 +27,8 @@ _MARKUP = (
     re.compile(rf"</?(?:{_TAGS})(?:\s[^<>]{{0,1000}}|/|\\)?>"),
 )
 _PUNCTUATION = bytes(code for code in range(128) if not chr(code).isalnum())
-_NOT_WORD = re.compile(r"\W+")
+#: The same as `\W`, but most letters are spared the look-up in Unicode's tables.
+_NOT_WORD = re.compile(r"[^a-z0-9\w]")
 _CHUNK, _SLAB, _OVERLAP = 1 << 11, 1 << 20, 1 << 15
 
 

@@ -17,6 +17,8 @@ _SIGN_IN = re.compile(r"(^|[/.])(log-?in|sign[-_]?in|sso|oauth2?|authorize|sso-a
 def is_challenge(site: ServedSite, response: Response) -> bool:
     if response.headers.get("cf-mitigated") == "challenge":
         return True
+    if not response.is_html:
+        return False
     page = site.inspect(response)
     if not (opening := _CHALLENGE.match(page.title)):
         return False
