@@ -50,6 +50,7 @@ def test_the_bundle_says_which_pages_it_has_no_good_copy_of(tmp_path):
     assert f"{BASE}p1/\n\n> This page has no faithful copy" in bundle and "boil()" not in bundle
     assert f"{BASE}p2/\n\n> This copy may lack" in bundle and "Pot" in bundle
     assert bundle.count("> This") == 2
+    assert not [found for found in check(site, store=None).findings if found.severity != "note"]
 
 
 def test_a_faulty_twin_stays_for_a_sample_that_only_a_script_would_show(tmp_path):

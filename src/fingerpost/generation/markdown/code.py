@@ -54,8 +54,20 @@ _ALIASES = {
 }
 #: Letters that the wrapper of a block may have beside its code: a file's name, and labels.
 _TOOLBAR = 80
+_BLOCK = re.compile(r"<pre[ >](?:[^<]++|<(?!/?pre))*+")
+#: Such a word, as highlighters mark it. `ln` is a line's number.
+_COLOURED = re.compile(
+    r"""<span (?:class=(?:"?(?!ln)[a-z]\w?"?"""
+    r"""|"(?:token |hljs-)(?!ln)[^"<>]*+"(?: style="[^"<>]*+")?)"""
+    r"""|style="(?:color|--)(?![^"<>]*none)[^"<>]*+")>([^<]*+)</span>"""
+)
 #: Opens a line that has its sign already. Unicode keeps it free for such use.
 _SIGN = "\ufdd1"
+
+
+def without_colours(html: str) -> str:
+    """Most of a page's elements only colour a word of code, and each slows every later step."""
+    return _BLOCK.sub(lambda block: "".join(_COLOURED.split(block[0])), html)
 
 
 def find_code(tree: LexborHTMLParser) -> None:

@@ -20,7 +20,12 @@ from fingerpost.generation.markdown.blocks import (
     plain_tables,
     quote_callouts,
 )
-from fingerpost.generation.markdown.code import find_code, plain_code, quote_noted_lines
+from fingerpost.generation.markdown.code import (
+    find_code,
+    plain_code,
+    quote_noted_lines,
+    without_colours,
+)
 from fingerpost.generation.markdown.controls import (
     drop_controls,
     drop_labels_of_controls,
@@ -130,7 +135,7 @@ def page_as_markdown(site: Site, page: Page, title: str) -> PageMarkdown:
 
 def _main_text(site: Site, page: Page) -> _MainText:
     """As far as one page alone can tell."""
-    html = text_of(page.response)
+    html = without_colours(text_of(page.response))
     # A page that the site has read is known to be within the limits.
     tree = parse_tree(html) if page.html.refusal else LexborHTMLParser(html)
     base = base_of(tree, page.url)

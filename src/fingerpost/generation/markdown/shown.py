@@ -61,7 +61,7 @@ class Shown:
     unlinked: set[str]
     #: The short runs that are in no paragraph, item, cell, heading or link.
     boxed: set[str]
-    #: The short lines that are an author's paragraphs, items or cells, and not boxes of a layout.
+    #: The lines that are an author's paragraphs, items or cells, and not boxes of a layout.
     written: set[str]
     code: list[Code]
     #: Within the text: the words on buttons that choose no panel, and `<name>` for each field.
@@ -109,15 +109,15 @@ def shown_on(tree: LexborHTMLParser) -> Shown:
     main.strip_tags(_NOT_PROSE, recursive=True)
     code = [_code(block) for block in main.css("pre:not(pre *)")]
     main.strip_tags(["pre"], recursive=True)
-    written, runs = _written(main), _runs(main)
+    written, runs = _written(main), runs_of(main)
     is_odd = main.css_first("ol[reversed], ol > li + li[value]") is not None
     main.strip_tags(["a"], recursive=True)
-    unlinked = set(_runs(main))
+    unlinked = set(runs_of(main))
     main.strip_tags(_PROSE, recursive=True)
     return Shown(
         runs=runs,
         unlinked=unlinked,
-        boxed={run for run in _runs(main) if len(run) <= SHORT and only_letters(run)},
+        boxed={run for run in runs_of(main) if len(run) <= SHORT and only_letters(run)},
         written=written,
         code=code,
         controls=controls,
@@ -129,7 +129,7 @@ def shown_on(tree: LexborHTMLParser) -> Shown:
     )
 
 
-def _runs(main: LexborNode) -> list[str]:
+def runs_of(main: LexborNode) -> list[str]:
     return list(filter(None, squeezed(main.text(separator=_END)).split(_END)))
 
 
@@ -146,9 +146,10 @@ def _written(main: LexborNode) -> set[str]:
         for node in main.css(_WRITTEN)
     ]
     usual = {None, "", *(name for name, text in lines if len(text) >= _LONG)}
-    texts = (squeezed(text) for name, text in lines if name in usual)
-    parts = (part for text in texts for part in (text.replace(_END, ""), *text.split(_END)))
-    return {part for part in parts if len(part) <= SHORT}
+    # Whole, and run by run, since a line break or a block within may split one.
+    parts = _END.join(text for name, text in lines if name in usual)
+    wholes = (text.replace(_END, "") for name, text in lines if name in usual and len(text) < 400)
+    return set(squeezed(_END.join([parts, *wholes])).split(_END))
 
 
 def _code(block: LexborNode) -> Code:

@@ -14,7 +14,14 @@ import pyromark
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from fingerpost.core.generators import INTERFACE_WORDS
-from fingerpost.generation.markdown.shown import SHORT, Shown, only_letters, squeezed, worded_lines
+from fingerpost.generation.markdown.shown import (
+    SHORT,
+    Shown,
+    only_letters,
+    runs_of,
+    squeezed,
+    worded_lines,
+)
 from fingerpost.site.pages import Page
 from fingerpost.site.site import Site
 
@@ -54,7 +61,8 @@ class Repeats:
 class _Rendered:
     def __init__(self, markdown: str) -> None:
         self.tree = LexborHTMLParser(pyromark.html(markdown, options=_OPTIONS))
-        self.text = squeezed(self.tree.body.text()) if self.tree.body else ""
+        self.runs = runs_of(self.tree.body) if self.tree.body else []
+        self.text = "".join(self.runs)
         self.code = [block.text() for block in self.tree.css("pre")]
         self.headings = squeezed(" ".join(h.text() for h in self.tree.css("h1, h2, h3, h4")))
         named = self.tree.css("pre > code[class]")
@@ -172,7 +180,8 @@ def _lost_text(shown: Shown, twin: _Rendered, repeats: Repeats) -> Iterator[Doub
     for text in shown.templates - repeats.some:
         if not twin.has(text):
             yield Doubt("text that a script places", text)
-    missing = {run for run in set(shown.runs) if not twin.has(run)} - twin.languages
+    missing = {run for run in {*shown.runs} - {*twin.runs} if not twin.has(run)} - twin.languages
+    missing -= {label for choice in shown.choices for label in choice.labels}  # judged as tabs
     kept = [
         number
         for number, run in enumerate(shown.runs if missing else ())
