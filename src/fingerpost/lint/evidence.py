@@ -6,7 +6,7 @@ a sentence that each side has with its own value, or a gap in text that was othe
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from difflib import SequenceMatcher
 from itertools import chain
 
@@ -101,7 +101,11 @@ def _introduces(passage: Passage) -> bool:
 
 
 def dropped(
-    site: Site, page: Page, lost: Sequence[Piece], copy: Haystack, holes: Sequence[str] = ()
+    site: Site,
+    page: Page,
+    lost: Sequence[Piece],
+    copy: Haystack,
+    holes: Callable[[], list[str]] = list,
 ) -> list[Piece]:
     """Those of the `lost` that the author wrote, if they are more than a stray sentence.
 
@@ -111,13 +115,20 @@ def dropped(
     main = main_of(parse_tree(text_of(page.response)), site.leave_out) if lost else None
     if main is None:
         return []
-    texts = [*_beside_kept_text(main, copy), *_under(main, {fold(text) for text in holes})]
-    written = Haystack(lambda: "\n".join(texts), lambda: re.sub(r"[<>\[\]]", " ", "\n".join(texts)))
-    found = [p for p in lost if written.bears_out(max(p.text.split("…"), key=len))]
+    texts = list(_beside_kept_text(main, copy))
+    found = _among(lost, texts)
+    if len(found) < len(lost) and (more := list(_under(main, set(map(fold, holes()))))):
+        found = _among(lost, texts + more)
     words = sum(word_count(piece.text) for piece in found)
     is_enough = len(found) > 1 or words >= _A_PARAGRAPH
     is_enough = is_enough or any(_stands_alone(piece, texts, copy) for piece in found)
     return found if is_enough and is_telling(found, copy) else []
+
+
+def _among(pieces: Sequence[Piece], texts: Sequence[str]) -> list[Piece]:
+    whole = "\n".join(texts)
+    written = Haystack(lambda: whole, lambda: re.sub(r"[<>\[\]]", " ", whole))
+    return [piece for piece in pieces if written.bears_out(max(piece.text.split("…"), key=len))]
 
 
 def _stands_alone(piece: Piece, blocks: Sequence[str], copy: Haystack) -> bool:

@@ -22,6 +22,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from html import unescape
 
 from fingerpost.core import urls
@@ -98,16 +99,16 @@ def _shown(
     """The part of a difference that is shown to be a fault."""
     if subject.is_unlisted_home(twin):
         return Difference()
-    if edit := changed(grave, page_haystack(page), twin.haystack()):
+    shown, copy = page_haystack(page), twin.haystack()
+    if edit := changed(grave, shown, copy):
         return edit
     if page is front_page(subject.site):
         return Difference()
     if grave.lost:
-        holes = holes_in(twin)
-        return Difference(dropped(subject.site, page, grave.lost, twin.haystack(), holes))
+        return Difference(dropped(subject.site, page, grave.lost, copy, partial(holes_in, twin)))
     # A tag or a directive may be what keeps a part of the source off the page.
     if adds_alone and not any(text.startswith(("<", ":::")) for text in twin.cut.paragraphs):
-        return Difference([], plainly_added(grave.added, page_haystack(page)))
+        return Difference([], plainly_added(grave.added, shown))
     return Difference()
 
 

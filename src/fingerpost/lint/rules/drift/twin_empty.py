@@ -38,10 +38,11 @@ def check(subject: SiteSubject) -> Iterator[Fault]:
             severity = Severity.WARNING
         else:
             severity = Severity.NOTE
+        is_blank = twin.page and not twin.pages_have_text
         said = "has a title and no text" if twin.cut.paragraphs else "is empty"
         yield twin.place.fault(
             f"{twin.url} {said}",
-            fix="" if twin.pages_have_text else "Give the page some text, or do not list it.",
+            fix="Give the page some text, or do not list it." if is_blank else "",
             severity=severity,
             cause="twins are empty",
         )

@@ -46,7 +46,7 @@ def check(subject: SiteSubject) -> Iterator[Fault]:
         else:
             yield target.place.fault(
                 f"{target.url} leads nowhere, but {fixed.url} works",
-                fix=f"Correct the site URL or base path in the generator: its links {fixed.slip}.",
+                fix=f"Correct the links, or the base path in their generator: they {fixed.slip}.",
                 cause=f"links {fixed.slip}",
                 slip=fixed.shared_slip,
             )

@@ -9,7 +9,7 @@ reported where the index lists only its pages, and they are this site's under an
 link to localhost in running text, as in "open your dashboard", is left alone. A few entries
 on a private or preview host whose paths this site does not have may be meant, and are a note.
 
-Fix: set the site's public URL in the generator, and build again.
+Fix: link to the site's public address. If a generator writes these links, set that address there.
 """
 
 from collections import defaultdict
