@@ -64,6 +64,11 @@ CASES = [
 LAYOUTS = [
     ("<div>Tap</div><div>Pot</div><div>Cup</div>", "Tap\n\nPot\n\nCup", "labels in a row"),
     ("<p>Tap</p><p>Pot</p><p>Cup</p>", "Tap\n\nPot\n\nCup", None),
+    (
+        "<ul>" + "".join(f"<li><b>{c}</b> (<i>int</i>) –<p>Heat.</p>" for c in "abcdef") + "</ul>",
+        "".join(f"- **{c}** (*int*) –\n\n  Heat.\n\n" for c in "abcdef"),
+        None,
+    ),
     ("<p>Heat</p><input type=range name=heat>", "Heat", "a control of its own"),
     ("<button>Brew now</button>", "", "a control of its own"),
     ("<button>Copy</button>", "", None),

@@ -381,14 +381,19 @@ def test_a_sign_that_stood_between_the_themes_links_goes_with_them(tmp_path):
     assert twin_among_six(tmp_path, main_of) == "Call Ilma.\n"
 
 
-def test_a_callout_is_no_sidebar_on_a_page_with_no_main_element(tmp_path):
+def test_a_callout_or_a_note_is_no_sidebar_on_a_page_with_no_main_element(tmp_path):
     home = (
         "<!doctype html><title>Acme</title><nav><a href='/a/'>A</a></nav><div><h1>Acme</h1>"
-        "<p>Go.</p><aside class='x_Callout x_Callout_note'><p>It is hot.</p></aside></div>"
+        "<p>Go.</p><aside class='x_Callout x_Callout_note'><p>It is hot.</p></aside>"
+        "<hr><aside class=footnote><p>Or warm.</p></aside></div>"
     )
     site = write_site(docs(tmp_path, {"/a/": "Install"}), {"index.html": home})
     generate(site, out=site, twins=True)
-    assert (site / "index.md").read_text().endswith("Go.\n\n> **Note**\n>\n> It is hot.\n")
+    assert (
+        (site / "index.md")
+        .read_text()
+        .endswith("Go.\n\n> **Note**\n>\n> It is hot.\n\n---\n\nOr warm.\n")
+    )
 
 
 def test_a_slogan_is_no_part_of_the_title(tmp_path):

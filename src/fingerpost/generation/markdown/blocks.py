@@ -28,6 +28,7 @@ _CALLOUT = re.compile(
     r"(?:^|\s)(?:\w+-)?(?:admonition(?:block)?|callout|alert|custom-block|aside|hint(?:-container)?"
     r"|notices?|note|tip|warning|important|caution)(?:\s|$)"
 )
+_ASIDES_IN_TEXT = "aside:is(:is(p, h1, h2, h3, h4, ul, ol, aside) + *, [class*=footnote])"
 _KIND = re.compile(r"\b(note|tip|info|important|warning|caution|danger|error|deprecated)\b")
 _TITLE = re.compile(r"\b(title|heading|header|label)\b")
 _LONGEST_TITLE = 120
@@ -41,9 +42,9 @@ _COUNTED_IN = {
 
 
 def keep_asides(tree: LexborHTMLParser) -> None:
-    """With no main element, pruning takes every aside for a sidebar, and some are callouts."""
-    for aside in reversed(select(tree, "aside:is(:is(p, h1, h2, h3, h4, ul, ol, aside) + *)")):
-        if is_callout(aside) and not is_within(aside, "main"):
+    """With no main element, pruning takes every aside for a sidebar, even a callout or a note."""
+    for aside in reversed(select(tree, _ASIDES_IN_TEXT)):
+        if (is_callout(aside) or "footnote" in classes(aside)) and not is_within(aside, "main"):
             rewrite(aside, f'<div class="{escape(classes(aside))}">{aside.inner_html}</div>')
 
 

@@ -189,7 +189,7 @@ def _choices(main: LexborNode) -> list[Choice]:
         pressed = (node for node in parts if node.css_first(_NO_LABEL) is None)
         texts = (squeezed(node.text()) for node in pressed)
         labels = [text for text, _ in groupby(texts) if 0 < len(text) <= SHORT]
-        if len(labels) > 1 and any(map(only_letters, labels)):
+        if len(labels) > 1 and any(map(str.isalnum, "".join(labels))):
             found.append(Choice(labels, min(len(labels), _panels_near(row))))
     return found
 

@@ -36,7 +36,7 @@ _LEAVES = ":is(p, pre, tr, h2, h3, h4, h5, h6, li:not(:has(p)))"
 _NOT_A_WORD = re.compile(r"[\W_]+")
 _LINE_NUMBER = re.compile(r"^ *(\d+)(?![\d.):,])", re.M)
 #: A sentence, a name with its value, a formula or a footnote's number needs no place to be read.
-_STANDS_ALONE = re.compile(r".*[.!?。！？]|.+[:：].*|\$.+\$|\[\w+\]|\^\d+\^.+")
+_STANDS_ALONE = re.compile(r".*[.!?。！？–—]|.+[:：].*|\$.+\$|\[\w+\]|\^\d+\^.+")
 
 
 class Doubt(NamedTuple):
