@@ -86,6 +86,15 @@ def test_a_description_is_the_authors_or_speaks_of_the_page(tmp_path, meta, text
         assert titles_of(site).description(site.pages.find(BASE + "queues/")) == said
 
 
+def test_a_description_that_is_pieced_from_a_form_is_not_used(tmp_path):
+    parts = ["Amount to send in euros +100 +200 +500 +1000", "Choose an amount up to 15000."]
+    head = f"<meta name=description content='{' '.join(parts)}'>"
+    main = f"<h1>Give</h1><form><label>{parts[0]}</label><small>{parts[1]}</small></form>"
+    files = {"logs/index.html": doc("Give", "", head, main)}
+    with open_site(docs(tmp_path, PAGES, files)) as site:
+        assert titles_of(site).description(site.pages.find(BASE + "logs/")) == ""
+
+
 def test_a_files_name_gives_way_to_a_heading_and_a_label(tmp_path):
     files = {"logs/index.html": doc("logs", main=f"<h1>Reading the output</h1>{prose('l', 2)}")}
     menu = f"<nav>{links([('Queues', '/queues/'), ('Output', '/logs/')])}</nav>"

@@ -61,6 +61,8 @@ _SAME_START = 40
 _TITLE_CHARS, _DESCRIPTION_CHARS, _SUMMARY_CHARS = 100, 200, 200
 #: In bytes. A first sentence that is shorter is a greeting or a name.
 _A_SENTENCE = 30
+#: In bytes. Fewer may end a description and fill an element by chance.
+_A_PHRASE = 24
 #: In characters.
 _A_FEW_LABELS = 300
 #: In words. A heading that is longer may be a slogan.
@@ -290,7 +292,17 @@ def _is_scraped(meta: str, page: Page) -> bool:
         return False
     is_cut = any(block.startswith(said) for block in blocks) and not _WHOLE_SENTENCE.search(meta)
     is_run_together = any(one and two and one + two[:20] in said for one, two in pairwise(blocks))
-    return is_cut or is_run_together or meta.endswith(("...", "…"))
+    is_prose = any(said in block for block in blocks)
+    is_pieced = not is_prose and _ends_as_an_element(meta, page)
+    return is_cut or is_run_together or is_pieced or meta.endswith(("...", "…"))
+
+
+def _ends_as_an_element(meta: str, page: Page) -> bool:
+    """Whether its last words are all that some element says, as a form's or a footer's may be."""
+    starts = range(len(meta) // 2, min(len(meta), _DESCRIPTION_CHARS))
+    ends = (meta[n + 1 :].strip() for n in starts if meta[n] == " ")
+    long = [re.escape(end) for end in ends if len(end.encode()) >= _A_PHRASE]
+    return bool(long and re.search(rf">\s*(?:{'|'.join(long)})\s*<", text_of(page.response)))
 
 
 def _is_of_the_page(opening: str, page: Page) -> bool:
