@@ -39,6 +39,13 @@ def test_a_page_whose_twin_would_be_wrong_is_listed_as_html(tmp_path, name):
     assert files_in(site) == written
 
 
+def test_the_edit_says_why_a_page_got_no_twin(tmp_path):
+    files = {"llms.txt": f"# Acme\n\n- [Part 1]({BASE}p1/)\n- [Part 2]({BASE}p2/)\n"}
+    result = run(site_with(tmp_path, lambda _: UNTRUSTED["templates"], files))
+    said = [line for edit in result.edits for line in edit.details]
+    assert "/p1/: no twin (text that a script places)" in said
+
+
 def test_the_bundle_says_which_pages_it_has_no_good_copy_of(tmp_path):
     mains = {
         "Part 1": f"{TITLE}{TEXT}<pre>1 boil()\n2 pour()\n3 wait()</pre>",

@@ -41,6 +41,7 @@ _STANDS_ALONE = re.compile(r".*[.!?。！？–—]|.+[:：].*|\$.+\$|\[\w+\]|\^
 
 class Doubt(NamedTuple):
     reason: str
+    #: What was found, as it was compared. It is for a developer who asks why.
     evidence: str = ""
     #: False where what the Markdown does say is true of the page.
     misleads: bool = False

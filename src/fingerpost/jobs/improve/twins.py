@@ -10,7 +10,13 @@ from fingerpost.generation.bundle import has_own_words
 from fingerpost.generation.edits.draft import IndexDraft, Proposal
 from fingerpost.generation.edits.links import point_to
 from fingerpost.generation.selection import select_pages, twin_of
-from fingerpost.generation.twins import missing_twins, trusted_pages, twin_text, withdrawn_twins
+from fingerpost.generation.twins import (
+    doubt_of,
+    missing_twins,
+    trusted_pages,
+    twin_text,
+    withdrawn_twins,
+)
 from fingerpost.jobs.improve.built import BuiltFolder
 from fingerpost.lint.copies import Copy
 from fingerpost.lint.faithful import compare, twin_faults
@@ -51,6 +57,13 @@ class NewTwins:
         self._past = {
             p.url: p.url for p in theirs if p.url not in self._faults and _is_empty(site, p)
         }
+        bare = (p for p in pages if p.url not in places and twin_of(site, p.url) is None)
+        #: Why each page that is left with no twin has none.
+        self._doubts = [
+            f"{page.path}: no twin ({doubt.reason})"
+            for page in bare
+            if (doubt := doubt_of(site, page))
+        ]
         self._pages = [page for page in pages if page.url in self.places]
         texts = zip(self._pages, map_on_cores(self._text, self._pages), strict=True)
         self._files = {page.url: text_response(self.places[page.url], text) for page, text in texts}
@@ -74,6 +87,7 @@ class NewTwins:
             if count
         ]
         details = tuple(f"{page.path}: {self._faults[page.url]}" for page in replaced)
+        details += tuple(self._doubts)
         summary = " and ".join(said) or "point each entry to the best copy of its page"
         return Proposal(summary[0].upper() + summary[1:], pointed.with_files(files), details)
 
