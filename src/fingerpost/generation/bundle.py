@@ -37,10 +37,12 @@ def has_own_words(copy: str, elsewhere: str) -> bool:
     One with half of its pairs of words there is only an older form of a line that stays.
     """
     elsewhere = _ADDRESS.sub("", elsewhere)
-    said = fold(elsewhere)
-    absent = [line for line in _ADDRESS.sub("", copy).splitlines() if fold(line) not in said]
-    known = _pairs(elsewhere) if absent else set()
-    return any(2 * len(pairs & known) < max(1, len(pairs)) for pairs in map(_pairs, absent))
+    said, known = fold(elsewhere), _pairs(elsewhere)
+    lines = ((line, _pairs(line)) for line in dict.fromkeys(_ADDRESS.sub("", copy).splitlines()))
+    return any(
+        2 * len(pairs & known) < max(1, len(pairs)) and fold(line) not in said
+        for line, pairs in lines
+    )
 
 
 def _pairs(text: str) -> set[tuple[str, str]]:

@@ -99,7 +99,7 @@ def read_menus(html: str, url: str) -> list[list[MenuLink]]:
 
 def menu_files(html: str, url: str) -> list[str]:
     """The files that hold a page's menus, where it has a script load them."""
-    named = (MENU_FILE.findall(html) if "toc" in html else [])[:2]
+    named = MENU_FILE.findall(html)[:2] if 'rel" content' in html or "toc.html" in html else []
     return list(filter(None, (urls.resolve(url, "".join(found)) for found in named)))
 
 

@@ -231,7 +231,7 @@ def _drop_repeats(main: LexborNode, site: Site, page: Page) -> None:
             found = [node for node in found if node.mem_id not in inside]
     # A fold that has lost all of its text would leave the links beside its title.
     for fold in main.css("details"):
-        inside = [node.mem_id in chosen for node in fold.css(_LEAVES)]
-        if inside and all(inside) and fold.css_first("pre, table, img") is None:
+        inside = {node.mem_id for node in fold.css(_LEAVES)}
+        if inside and inside <= chosen and fold.css_first("pre, table, img") is None:
             found.append(fold)
     remove_all(found)
