@@ -15,6 +15,7 @@ PIP, UV = "```\npip install acme\n```", "```\nuv add acme\n```"
 CODE = "<pre>pip install acme</pre><pre>uv add acme</pre>"
 TABS = f"**pip**\n\n{PIP}\n\n**uv**\n\n{UV}"
 BUTTONS = f"<div><div><button>pip</button><button>uv</button></div>{CODE}</div>"
+SUPPLIED = "words that a style sheet or a script supplies"
 #: What the page has, Markdown that is true to it, Markdown that is not, and why not.
 CASES = [
     ("<aside>Mind the steam</aside>", "> Mind the steam", "", "text lost"),
@@ -59,6 +60,13 @@ CASES = [
     ("<p>Wait 45 s.</p>", "Wait 45 s.", "Wait s.", "text lost"),
     ("<p><a href=/b>B</a></p>", "[B](/b)", "[B](/b c)", "a link that does not render"),
     ("<div class=x>Show code</div>", "", "Show code", "interface text"),
+    ("<summary>Show code</summary>" * 3, "", "**Show code**\n\n" * 3, "interface text"),
+    (
+        f"<div><div>pip</div><div>uv</div></div>{CODE}",
+        TABS,
+        f"**pip**\n\n**uv**\n\n{PIP}\n\n{UV}",
+        "tabs without their labels",
+    ),
 ]
 #: Pages that no Markdown can stand for, each beside one of the same words that is plain text.
 LAYOUTS = [
@@ -72,6 +80,10 @@ LAYOUTS = [
     ("<p>Heat</p><input type=range name=heat>", "Heat", "a control of its own"),
     ("<button>Brew now</button>", "", "a control of its own"),
     ("<button>Copy</button>", "", None),
+    ("<p>Mark it <code class=hot></code> now.</p>", "Mark it now.", SUPPLIED),
+    ("<p>Press <i class=lid></i>, and wait.</p>", "Press , and wait.", SUPPLIED),
+    ("<p>Press <i class=lid></i> Lid.</p>", "Press Lid.", None),
+    ("<div class=mermaid></div>", "", SUPPLIED),
     (
         "<div><button>Why?</button><div data-state=closed hidden></div></div>",
         "Why?",

@@ -13,6 +13,19 @@ from tests.sites import BASE, write_site
 PIP, UV = "<pre>pip install acme</pre>", "<pre>uv add acme</pre>"
 OPENED = "**pip**\n\n```\npip install acme\n```\n\n**uv**\n\n```\nuv add acme\n```"
 CASES = {
+    "a fold whose label only says that it opens": (
+        f"<details><summary>Show code</summary>{PIP}</details>"
+        "<details><summary>Why?</summary><p>Steam.</p></details>",
+        "```\npip install acme\n```\n\n**Why?**\n\nSteam.",
+    ),
+    "a menu's divider and a version's badge": (
+        "<span class=theme-doc-version-badge>Version: 2.x</span><ul><li><hr></ul><p>Go.</p>",
+        "Go.",
+    ),
+    "tags in a row under the title": (
+        "<div><div class=t>tea</div><div class=t>hot water</div></div><p>Go.</p>",
+        "tea, hot water\n\nGo.",
+    ),
     "a list that counts in letters": (
         "<ol type=a start=2><li><p>Boil.</p><ol type=I><li>Fill<li>Wait</ol><li>Pour.</ol>",
         "- (b) Boil.\n  - (I) Fill\n  - (II) Wait\n- (c) Pour.",

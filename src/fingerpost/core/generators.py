@@ -49,6 +49,12 @@ STARTER_PATH = re.compile(
     r"/(markdown-page|tutorial-(basics|extras)/.*|(first|long|mdx)-blog-post|(markdown|api)-examples"
     r"|(guides|reference)/example|welcome-to-jekyll)$"
 )
+#: How their sample posts open.
+STARTER_POST = re.compile(
+    r"Docusaurus blogging features are|This is the summary of a very long blog post"
+    r"|Blog posts support Docusaurus Markdown|Welcome to (Hexo!|WordPress\.) This is your"
+    r"|You.ll find this post in your _posts directory"
+)
 #: What a generator or its starter project calls a site that its owner has not named.
 STARTER_NAME = re.compile(
     r"(project name not set|my (docs|site|awesome project|new hugo site)|your awesome title"
@@ -59,6 +65,11 @@ STARTER_TITLES = ("Tutorial Intro",)
 #: Files among the sources that are for tools, and that the build made pages of all the same.
 TOOL_FILE = re.compile(
     r"/(SUMMARY|_sidebar|_navbar|_footer|toc|(?i:(issue|pull_request)_template))$"
+)
+#: What a team keeps beside its docs for its own use, by path.
+WORKING_NOTES = re.compile(
+    r"/(_prompts|_?(internal|ideas|plans|superpowers|brainstorms))(/|$)"
+    r"|/([A-Z]+(_[A-Z]+)+|RELEASING|TODO|NOTES)$"
 )
 #: A repository's instructions to coding agents.
 AGENT_RULES = re.compile(r"^(/[^/]+)?/(CLAUDE|AGENTS|GEMINI)$")
@@ -178,8 +189,10 @@ TITLE_WITHOUT_HEADING = ".headertitle > .title, .page-title:is(div, h2), #page-t
 THEME_PARTS = (
     "summary.hideme, .toggle-details__summary, .page-header > .dont-index, .md-source-file,"
     "#doc-contributors, .vp-contributors, #doc-changelog, .vp-changelog-wrapper, .doc-backlinks,"
-    ".v-popper__popper"
+    ".v-popper__popper, .theme-doc-version-badge, .code-tools-button + .dropdown-menu"
 )
+#: The place of a diagram or a formula, where a script brings its source too.
+DRAWN_BY_SCRIPT = ":is(div, pre).mermaid:empty, :is(div, span).math:empty"
 #: A link to a footnote that only a style sheet raises.
 FOOTNOTE_LINKS = "a.footnote-reference:not(sup *)"
 #: A note on a line of code, which names the block and the line.
@@ -234,15 +247,22 @@ NOT_SHOWN = (
     f"span.lang, {THEME_PARTS},"
     f"[data-markdown-ignore], [popover], [role=menu], [role=navigation], {POP_UPS}, {ICON_FONTS}"
 )
+_UNFOLDS = (
+    r"(click(here)?to)?(expand|collapse|(show|hide|show/hide|view|see|toggle|expand|collapse)"
+    r"(the)?(all|more|less|code|source(code)?|details))|点击(展开|查看)(代码|详情)?"
+    r"|(展开|收起|显示|隐藏|查看)(代码|源代?码|全部)|展开|收起"
+)
+#: The whole label of a fold that says nothing of what is in it, in the same form as the next.
+FOLD_LABEL = re.compile(rf"\W*({_UNFOLDS}|code|details)\W*")
 #: A whole line that is a control's label, in lower case and without its spaces.
 INTERFACE_WORDS = re.compile(
     r"\W*(cop(y|ied)(code|page|link|toclipboard|(page)?(as)?markdown)?|(view|open)(as)?markdown"
-    r"|(show|hide|view|toggle|expand|collapse)(all|more|less|code|source)|expand|collapse|loading"
+    rf"|{_UNFOLDS}|loading"
     r"|(edit|improve|print|share)(this)?page(ongit\w+)?|editongit\w+|(back|scroll|return)totop"
     r"|scrolldown|onthispage|skipto\w*content|(previous|next)(page)?|(was|is)this\w*helpful"
     r"|(previous|next)(page)?:.*|.*(©|allrightsreserved).*|.*阅读需.*"
     r"|ask(ai|chatgpt|claude)|openin(chatgpt|claude)|.*min(ute)?s?read|last(updated|modified).*"
-    r"|复制(代码|页面|markdown)?|已复制|(展开|收起|显示|隐藏)(代码|全部)?|[上下]一[页篇]|(返回|回到)顶部|编辑此页|加载中)\W*"
+    r"|复制(代码|页面|markdown)?|已复制|显示|隐藏|[上下]一[页篇]|(返回|回到)顶部|编辑此页|加载中)\W*"
 )
 
 # Source that was not rendered

@@ -104,7 +104,8 @@ def drop_controls(main: LexborNode, page_url: str) -> None:
     keys = [key for key in select(main, _KEYS) if letters(key) == 1 and in_a_sentence(key)]
     feet = [foot for foot in select(main, generators.FOOTERS) if _is_foot(foot, main)]
     found = [*links, *filter(None, pagers), *unread, *icons, *waiting, *keys, *feet]
-    found += _widgets(main)
+    found += (*_widgets(main), *filter(_only_unfolds, main.css("summary")))
+    found += (item for item in main.css("li:has(> hr:only-child)") if not letters(item))
     found += (*_anchors(main), *select(main, generators.THEME_PARTS))
     found += (node for node in main.css("span[style*=none]:not(pre *)") if _is_undisplayed(node))
     remove_all([node for node in found if node.mem_id != main.mem_id])
@@ -115,6 +116,12 @@ def _widgets(main: LexborNode) -> list[LexborNode]:
     named = select(main, generators.AROUND_A_POST) if main.tag == "body" else []
     short = (node for node in named if _is_short(node, _LONGEST_NOTE))
     return [node for node in short if node.css_first("h2, p:not([class])") is None]
+
+
+def _only_unfolds(summary: LexborNode) -> bool:
+    """A twin has nothing folded, so "Show code" would ask for what is there already."""
+    label = "".join(summary.text().split()).lower()
+    return bool(generators.FOLD_LABEL.fullmatch(label)) and summary.css_first("code, a") is None
 
 
 def _is_short(node: LexborNode, most: int) -> bool:

@@ -57,6 +57,7 @@ from fingerpost.generation.markdown.titles import (
     article_of,
     drop_above_title,
     find_title,
+    join_byline,
     mark_titles,
     take_in_hero,
     take_title,
@@ -110,6 +111,7 @@ def page_as_markdown(site: Site, page: Page, title: str) -> PageMarkdown:
         return PageMarkdown(_converted(f"<h1>{escape(title)}</h1>"), Doubt("no text"))
     _drop_repeats(main, site, page)
     theme.remove_from(main)
+    join_byline(main)
     quote_noted_lines(main)
     plain_code(main)
     mark_terms(main)

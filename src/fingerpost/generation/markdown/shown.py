@@ -73,6 +73,8 @@ class Shown:
     templates: set[str]
     #: The titles of the folded parts that get their text only on a click.
     empty_folds: set[str]
+    #: The markup of what is empty, and is given its words by a style sheet or a script.
+    blanks: list[str]
     #: Whether a list is numbered in a way that Markdown has no form for.
     has_odd_numbers: bool
 
@@ -105,7 +107,7 @@ def shown_on(tree: LexborHTMLParser) -> Shown:
     for node in reversed(select(main, _HIDDEN)):
         if node.mem_id != main.mem_id and node.css_first("h1, h2, h3, p, pre, table") is None:
             node.remove()
-    controls = _controls(main, choices)
+    controls, blanks = _controls(main, choices), _blanks(main)
     main.strip_tags(_NOT_PROSE, recursive=True)
     code = [_code(block) for block in main.css("pre:not(pre *)")]
     main.strip_tags(["pre"], recursive=True)
@@ -125,6 +127,7 @@ def shown_on(tree: LexborHTMLParser) -> Shown:
         icon_rows=icon_rows,
         templates=templates,
         empty_folds=folds,
+        blanks=blanks,
         has_odd_numbers=is_odd,
     )
 
@@ -227,6 +230,23 @@ def _icon_rows(main: LexborNode) -> list[tuple[str, int]]:
         )
         for row in rows.values()
     ]
+
+
+def _blanks(main: LexborNode) -> list[str]:
+    empty = ":is(code, kbd, span, i)[class]:empty:not(pre *, a *)"
+    found = main.css(f"{empty}, {generators.DRAWN_BY_SCRIPT}")
+    return [node.html or "" for node in found if _leaves_a_gap(node)]
+
+
+def _leaves_a_gap(node: LexborNode) -> bool:
+    """An icon beside a word leaves none. One in a word's place has a comma or a stop after it."""
+    if node.tag in ("div", "pre") or "math" in (node.attrs.get("class") or "").split():
+        return True
+    before, after = node.prev, node.next
+    if before is None or not before.is_text_node or not re.search(r"\S\s+\Z", before.text()):
+        return False
+    follows = after.text() if after is not None and after.is_text_node else ""
+    return bool(re.match(r"\s*\S" if node.tag in ("code", "kbd") else r"[,.;](\s|\Z)", follows))
 
 
 def _empty_folds(main: LexborNode) -> set[str]:

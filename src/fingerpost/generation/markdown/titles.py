@@ -13,6 +13,7 @@ from fingerpost.generation.markdown.nodes import (
     HEADINGS,
     ancestors,
     beside,
+    children,
     classes,
     is_within,
     letters,
@@ -28,6 +29,7 @@ _ABOVE = 200
 #: Above the title, fewer letters than this are a label or a trail, and not a sentence.
 _SENTENCE = 60
 _PROSE = "p:not([class]), pre, table, h2, h3"
+_NOT_IN_A_ROW = f"p, li, dl, pre, table, img[alt]:not([alt='']), {HEADINGS}"
 _TITLE_PARTS = re.compile(r" [-|–—·] ")
 _TITLE = re.compile(r"(?:^|[\s-])(?:title|rubric)(?:\s|$)")
 
@@ -90,6 +92,23 @@ def _is_text(node: LexborNode) -> bool:
     if node.css_first("pre, table, h2, blockquote") or any(map(is_callout, node.css("div, aside"))):
         return True
     return letters_outside(node, "a") >= max(_SENTENCE, letters(node) // 3)
+
+
+def join_byline(main: LexborNode) -> None:
+    """Tags, or an author and a date, stand in one row of boxes under the title."""
+    row = main.css_first("h1 + div:has(> div + div)")
+    if row is None or letters(row) > 2 * _SENTENCE or row.css_first(_NOT_IN_A_ROW) is not None:
+        return
+    boxes = children(row)
+    if not all(map(letters, boxes)):  # a card, under a link that covers it
+        return
+    are_tags = len({box.attrs.get("class") for box in boxes}) == 1
+    for picture in reversed(row.css("a:has(> img:only-child), img")):
+        if not letters(picture):
+            picture.remove()
+    for box in boxes[:-1] if are_tags else ():
+        box.inner_html = f"{(box.inner_html or '').strip()},"
+    rewrite(row, re.sub(r"(\s|</?div\b[^>]*>)+", " ", row.inner_html or ""), "p")
 
 
 def take_title(main: LexborNode, otherwise: str) -> str:

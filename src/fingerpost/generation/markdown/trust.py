@@ -13,7 +13,7 @@ from typing import NamedTuple
 import pyromark
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from fingerpost.core.generators import INTERFACE_WORDS
+from fingerpost.core.generators import FOLD_LABEL, INTERFACE_WORDS
 from fingerpost.generation.markdown.shown import (
     SHORT,
     Shown,
@@ -32,6 +32,7 @@ _SENTENCE, _TEXT = 30, 200
 _MANY_PAGES = 4
 #: How many different loose labels make a layout: in a row, on a page, and on the home page.
 _IN_A_ROW, _ON_A_PAGE, _AT_HOME = 3, 6, 3
+_AGAIN = 3
 _LEAVES = ":is(p, pre, tr, h2, h3, h4, h5, h6, li:not(:has(p)))"
 _NOT_A_WORD = re.compile(r"[\W_]+")
 _LINE_NUMBER = re.compile(r"^ *(\d+)(?![\d.):,])", re.M)
@@ -155,6 +156,11 @@ def _unnamed_panels(shown: Shown, twin: _Rendered) -> Iterator[Doubt]:
         if is_row or (panels > 1 and len(named) < panels):
             yield Doubt("tabs without their labels", " ".join(labels), misleads=True)
         left.subtract(named if panels > 1 else ())
+    # As the titles of two columns, which a style sheet puts over their blocks.
+    for second in twin.tree.css("p:has(> strong) + p:has(> strong):has(+ pre + pre)"):
+        text = squeezed(second.text())
+        if text in shown.boxed and not any(text in choice.labels for choice in shown.choices):
+            yield Doubt("tabs without their labels", text, misleads=True)
 
 
 def _damaged_values(shown: Shown, twin: _Rendered) -> Iterator[Doubt]:
@@ -178,6 +184,8 @@ def _lost_text(shown: Shown, twin: _Rendered, repeats: Repeats) -> Iterator[Doub
     for title in shown.empty_folds - repeats.some:
         if twin.has(title):
             yield Doubt("a fold that a script fills", title)
+    for markup in shown.blanks:
+        yield Doubt("words that a style sheet or a script supplies", markup)
     for text in shown.templates - repeats.some:
         if not twin.has(text):
             yield Doubt("text that a script places", text)
@@ -190,7 +198,9 @@ def _lost_text(shown: Shown, twin: _Rendered, repeats: Repeats) -> Iterator[Doub
         if run not in missing and run not in twin.headings
     ]
     for number, run in enumerate(shown.runs if missing else ()):
-        if run not in missing or run in repeats.most or INTERFACE_WORDS.fullmatch(run):
+        if run not in missing or run in repeats.most:
+            continue
+        if INTERFACE_WORDS.fullmatch(run) or FOLD_LABEL.fullmatch(run):
             continue
         if kept and kept[0] < number < kept[-1]:
             if len(run) >= _SENTENCE or run not in repeats.some:
@@ -214,6 +224,10 @@ def _interface_text(shown: Shown, twin: _Rendered, repeats: Repeats) -> Iterator
             is_everywhere = node.mem_id in ends and text in repeats.most and not _names_next(node)
             if is_everywhere or INTERFACE_WORDS.fullmatch(text):
                 yield Doubt("interface text", text)
+    # Even in bold, a control's label gives itself away by coming again and again.
+    for text, count in Counter(text for text, _ in twin.lines).items():
+        if count >= _AGAIN and INTERFACE_WORDS.fullmatch(text) and FOLD_LABEL.fullmatch(text):
+            yield Doubt("interface text", text)
 
 
 def _layout(shown: Shown, twin: _Rendered, is_home: bool) -> Iterator[Doubt]:
