@@ -16,6 +16,7 @@ from fingerpost.generation.labels import (
     is_interface_text,
     is_of_the_whole,
 )
+from fingerpost.generation.languages import language_name
 from fingerpost.generation.menus import (
     MenuLink,
     menu_files,
@@ -25,7 +26,7 @@ from fingerpost.generation.menus import (
 )
 from fingerpost.generation.page_order import PageOrder
 from fingerpost.generation.titles import Titles, has_text, humanise
-from fingerpost.generation.versions import version_folder, version_name
+from fingerpost.generation.versions import is_numbered, version_folder, version_name
 from fingerpost.site.content import is_housekeeping, is_product, is_shop, stem_of
 from fingerpost.site.origin import text_of
 from fingerpost.site.pages import Page
@@ -44,6 +45,7 @@ _A_PART_APART = 20
 _DATE = re.compile(r"/(19|20)\d\d(/\d\d){0,2}(?=/)|/(19|20)\d\d-\d\d-\d\d")
 #: A menu counts its items, so one new page would rename all that follow it.
 _NUMBER = re.compile(r"^(\d{1,2}\.)+ +(?=\S)")
+_BLOG = re.compile(r"(/[^/]+){0,2}?/(blogs?|news|_?posts)(?=/|$)", re.I)
 _COUNTDOWN = str.maketrans("0123456789", "9876543210")
 
 Trail = tuple[str, ...]
@@ -124,6 +126,10 @@ class _Placer:
         self._sources: dict[str, tuple[bool, int]] = {}
         #: Pages that a menu shows beside its groups, in none of them.
         self._ungrouped: set[str] = set()
+        self._blogs: set[str] = set()
+        #: The codes of the site's languages, which a switcher may show and a folder go by.
+        codes = [*site.editions.names("language"), *(page.html.language for page in pages)]
+        self._languages = {c.lower() for code in codes for c in (code, code.partition("-")[0])}
         self._menu_files: set[str] = set()
         #: By folder, the trails that the menus give to the pages anywhere below it.
         self._below: dict[str, list[Trail]] = defaultdict(list)
@@ -156,6 +162,7 @@ class _Placer:
             trail = self._trails.get(page.url, () if page is self._titles.home else by_folder)
             title = self._titles.options(page, label)[0]
             items.append(MenuItem(title, page.url, "", page, label, trail))
+        self._blogs_together(items)
         tops = Counter(item.trail[:1] for item in items)
         for item in (item for item in items if len(item.trail) < 2 or tops[item.trail[:1]] < 3):
             if any(
@@ -169,10 +176,29 @@ class _Placer:
             item for item in items if item.page and AGENT_RULES.search(stem_of(item.page))
         ):
             item.trail = (OPTIONAL,)
-        _tidy_trails(items, self._titles.name)
+        _tidy_trails(items, self._titles.name, self._languages)
         # A blog is in the menu at the top, which is read ahead of the docs' own.
-        items.sort(key=lambda item: fold("".join(item.trail[:1])) == "blog")
+        items.sort(key=lambda item: "".join(item.trail[:1]) in self._blogs)
         return self._versions_apart(items)
+
+    def _blogs_together(self, items: Sequence[MenuItem]) -> None:
+        """What stands beside a post is a year, a box of links or the menu at the top: no group."""
+        posts: dict[str, list[MenuItem]] = defaultdict(list)
+        for item in items:
+            if item.page and (found := _BLOG.match(stem_of(item.page))):
+                posts[found[0]].append(item)
+        for folder, own in posts.items():
+            # A manual may be kept in `posts`, and then has one menu for nearly all of its pages.
+            in_a_menu = sum(2 * self._sources.get(i.url, (0, 0))[1] > len(own) for i in own)
+            groups = {i.trail for i in own if not any(map(str.isdigit, i.trail))} - {()}
+            is_manual = len(groups) > 1 and 2 * in_a_menu > len(own)
+            if len(own) < 2 or (is_manual and (2 * len(own) > len(items) or "blog" not in folder)):
+                continue
+            name = self._name_of(folder)
+            name = humanise(folder.rpartition("/")[2]) if name in self._blogs else name
+            self._blogs.add(name)
+            for item in (item for item in own if item.page is not self._titles.home):
+                item.trail = (name,)
 
     def _versions_apart(self, items: Sequence[MenuItem]) -> list[MenuItem]:
         """Last and under its own name, since a version's menu has the current one's groups."""
@@ -339,7 +365,12 @@ class _Placer:
         names = (self._labels.get(hub.url, ""), self._titles.options(hub)[0]) if hub else ()
         own = (name for name in names if 0 < len(name) <= _LONGEST_NAME and not is_generic(name))
         own = (name for name in own if not names_no_part(name, self._titles.name))
-        return next(own, humanise(folder.rpartition("/")[2]))
+        last = folder.rpartition("/")[2]
+        if is_numbered(last):  # its front page is that version's first, such as "Getting started"
+            return next(
+                (name for name in own if re.search(r"\d", name)), version_name(folder + "/")
+            )
+        return next(own, humanise(last))
 
     def _trail_of(self, folder: str, above: dict[str, Trail], in_menus: dict[str, Trail]) -> Trail:
         """Where a folder's pages go that no menu has: with their neighbours, if those agree."""
@@ -401,10 +432,13 @@ class _Placer:
                 yield page, link
 
 
-def _tidy_trails(items: Sequence[MenuItem], site_name: str) -> None:
+def _tidy_trails(items: Sequence[MenuItem], site_name: str, languages: set[str]) -> None:
     """A name such as "Docs" over most of the site says nothing of any one page."""
+    codes = {name.lower() for item in items for name in item.trail} & languages
     for item in items:
-        item.trail = tuple(_NUMBER.sub("", name.rstrip("/")) or name for name in item.trail)
+        names = (_NUMBER.sub("", name.rstrip("/")) or name for name in item.trail)
+        names = (name for name in names if len(codes) > 1 or name.lower() not in codes)
+        item.trail = tuple(language_name(n) if n.lower() in codes else n for n in names)
     while tops := Counter(item.trail[0] for item in items if len(item.trail) > 1):
         top, count = tops.most_common(1)[0]
         is_the_site = _bare(top) == _bare(site_name) or is_edition_name(top)
@@ -428,7 +462,7 @@ def _tidy_trails(items: Sequence[MenuItem], site_name: str) -> None:
 
 def names_no_part(name: str, site_name: str) -> bool:
     """The site's own name and that of its home page would stand for all of it."""
-    return is_home_name(name) or (_bare(name) == _bare(site_name) != "")
+    return is_home_name(name) or fold(name) == "main" or (_bare(name) == _bare(site_name) != "")
 
 
 def shared_folder(stems: Sequence[str]) -> str:

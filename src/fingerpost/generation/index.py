@@ -11,6 +11,7 @@ from fingerpost.formats.llms_txt import LlmsTxt
 from fingerpost.formats.tokens import count_tokens
 from fingerpost.generation.distinguishing import distinguish
 from fingerpost.generation.grouping import OPTIONAL, MenuItem, place_pages, tree_of
+from fingerpost.generation.labels import names_no_site
 from fingerpost.generation.languages import headings_in
 from fingerpost.generation.layout import Layout, Style
 from fingerpost.generation.selection import best_address, select_pages
@@ -63,7 +64,9 @@ def generate_index(site: Site, url: str, wishes: Wishes | None = None) -> dict[s
         else [item for item in items if item.page and item.page.url in wishes.only]
     )
     tree = tree_of(listed, style.site_name)
-    budget = (wishes.budget or default_budget(site)) if wishes.nested else None
+    # A reader has chosen an edition's index, so it is in no race with the home page.
+    usual = MOST_BUDGET if wishes.title and wishes.only is None else default_budget(site)
+    budget = (wishes.budget or usual) if wishes.nested else None
     layout = Layout(tree, style, budget, 0 if wishes.budget else MOST_BUDGET, items)
     return layout.files(url, titles.summary)
 
@@ -104,7 +107,8 @@ def style_of(site: Site) -> Style:
 def name_in(site: Site, index: LlmsTxt) -> str:
     """The site's name as an index has it. Of several first-level headings, none need be that."""
     is_one = sum(heading.level == 1 for heading in index.headings) == 1
-    return (is_one and (index.title or "").strip(" |-–—:")) or style_of(site).site_name
+    name = (index.title or "").strip(" |-–—:") * is_one
+    return name if name and not names_no_site(name) else style_of(site).site_name
 
 
 def default_budget(site: Site) -> int:

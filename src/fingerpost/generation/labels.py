@@ -2,7 +2,7 @@
 
 import re
 
-from fingerpost.core.generators import STORAGE_FOLDER
+from fingerpost.core.generators import STORAGE_FOLDER, UNTITLED
 from fingerpost.formats.passages import fold
 from fingerpost.generation.languages import is_language_name, is_our_heading
 
@@ -53,6 +53,7 @@ _HOME = re.compile(
     re.I,
 )
 _THE_WHOLE = ("doc", "docs", "documentation", "contents", "pages", "文档", "ドキュメント")
+_ANY_SITE = ("main", "welcome", "site", "website", "blog", "gettingstarted", "llmstxt")
 _THE_REST = re.compile(r"more|others?|misc(ellaneous)?", re.I)
 _NO_NAMES = ("index", "placeholder", "summary", "toc", "tableofcontents")
 
@@ -74,6 +75,12 @@ def is_generic(title: str) -> bool:
 def is_of_the_whole(name: str) -> bool:
     """Whether a heading or a folder's name could stand over all of a site's pages."""
     return fold(name).removeprefix("tableof").removeprefix("all") in _THE_WHOLE
+
+
+def names_no_site(name: str) -> bool:
+    """Whether any site could go by it: "Home", "Docs", "Welcome"."""
+    is_stock = fold(name) in (*UNTITLED, *_ANY_SITE) and fold(name) != ""
+    return is_stock or is_generic(name) or is_of_the_whole(name) or is_language_name(name)
 
 
 def says_nothing(name: str) -> bool:

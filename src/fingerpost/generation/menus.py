@@ -36,6 +36,7 @@ _CONTENTS = re.compile(r"(.* table of |(table of )?)contents", re.I)
 _ESCAPED = re.compile(r"\w&lt;.*&gt;| &amp; ")
 _LONGEST_LABEL = 60
 _DEEPEST = 80
+_SECOND_LINE = "* + :is(p, small, .block, .d-block, [class*=desc], [class*=subtitle]), div + div"
 _CONTROLS = "button, [role=button], label[for]"
 _TOOLS = (
     "kbd, input:not([type=checkbox], [type=radio]), [class*=search i], [id*=search i],"
@@ -161,7 +162,7 @@ def _target(node: LexborNode, base: str) -> str | None:
 def _reduce(node: LexborNode, base: str, depth: int) -> _Part:
     tag = node.tag or ""
     if target := _target(node, base):
-        label = clean_label(node.text())
+        label = _label_of(node)
         return _Part(tag, label, target, links=int(bool(label)))
     if node.css_first("a[href]") is None or depth > _DEEPEST:
         return _words(node)
@@ -187,6 +188,16 @@ def _reduce(node: LexborNode, base: str, depth: int) -> _Part:
         has_nav=tag == "nav" or any(part.has_nav for part in parts),
         is_folder=tag in ("li", "details", "section") or node.attrs.get("data-state") == "open",
     )
+
+
+def _label_of(link: LexborNode) -> str:
+    """Less the line below it, where a menu's item is a card that says what it leads to."""
+    label = clean_label(link.text())
+    below = link.css_first(_SECOND_LINE) if label.count(" ") > 2 else None
+    if below is None or (said := tidy(below.text())).count(" ") < 2:
+        return label
+    first = label.partition(said)[0].strip()
+    return first if re.search(r"[^\W\d_]{2}", first) and not re.search(r"\d$", first) else label
 
 
 def _shape(node: LexborNode) -> tuple[str | None, str]:

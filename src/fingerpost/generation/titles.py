@@ -18,6 +18,7 @@ from fingerpost.generation.labels import (
     is_of_the_whole,
     is_starter_text,
     is_way_in,
+    names_no_site,
 )
 from fingerpost.generation.markup import first_sentence, shorten, tidy
 from fingerpost.generation.menus import clean_label
@@ -27,7 +28,7 @@ from fingerpost.site.origin import text_of
 from fingerpost.site.pages import Page
 from fingerpost.site.site import Site
 
-_SEPARATOR = re.compile(r"( (?:[|·•–—»›«/-]|::) | ?｜ ?)")
+_SEPARATOR = re.compile(r"( (?:[|·•–—»›«/:-]|::) | ?｜ ?)")
 #: A copyright line, or a remark that is all in brackets.
 _NOTICE = re.compile(r"©|copyright (©|\(c\)|\d{4})|\[[^\[\]]*\]$|\([^()]*\)$", re.I)
 _ROW_OF_LINKS = re.compile(r"[·•|][^·•|]{1,40}[·•|]")
@@ -108,7 +109,7 @@ class Titles:
         self._most = max(2, _TEMPLATE_SHARE * len(pages))
         self._properties = _properties(self.home)
         names = (name for name in self._names() if not STARTER_NAME.fullmatch(name))
-        name = next((name for name in names if not is_of_the_whole(name)), "Documentation")
+        name = next((name for name in names if not names_no_site(name)), "Documentation")
         self.name = shorten(_GREETING.sub("", TEMPLATE_SYNTAX.sub("", name)), _TITLE_CHARS) or name
 
     @property

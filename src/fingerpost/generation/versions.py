@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 
+from fingerpost.core import urls
 from fingerpost.site.content import stem_of
 from fingerpost.site.editions import FOLDER_NAMES
 from fingerpost.site.pages import Page
@@ -22,6 +23,16 @@ def version_folder(site: Site, page: Page) -> str:
 def version_name(folder: str) -> str:
     name = folder.split("/")[-2]
     return f"v{name}" if name[0].isdigit() else name
+
+
+def is_numbered(name: str) -> bool:
+    """Whether a folder's name is a version's number."""
+    return bool(FOLDER_NAMES["version"].fullmatch(name)) and any(map(str.isdigit, name))
+
+
+def versions_in(url: str) -> set[str]:
+    """The numbers of the versions whose folders an address passes through."""
+    return set(filter(is_numbered, urls.path_of(url).split("/")[:-1]))
 
 
 def current_address(site: Site, page: Page, url: str) -> str:
@@ -49,7 +60,13 @@ def _folders(pages: Iterable[Page]) -> list[str]:
         f"{parent}{name}/"
         for stem in stems
         for parent, name, rest in folders_of(stem)
-        if rest and parent + rest in stems and FOLDER_NAMES["version"].fullmatch(name)
-        if any(map(str.isdigit, name))
+        if rest and parent + rest in stems and is_numbered(name)
     )
-    return sorted(folder for folder, count in repeated.items() if count >= _REPEATED)
+    # An older version may have been laid out quite differently, but it lies beside a newer one.
+    parents = {
+        folder[:-1].rpartition("/")[0] + "/" for folder, n in repeated.items() if n >= _REPEATED
+    }
+    found = (each for stem in stems for each in folders_of(stem) if each[0] in parents)
+    return sorted(
+        {f"{parent}{name}/" for parent, name, rest in found if rest and is_numbered(name)}
+    )

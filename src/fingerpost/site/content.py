@@ -25,8 +25,10 @@ _TOOLS = re.compile(
 )
 _LISTINGS = re.compile(
     r"/(tags?|tagged|topics?/[^/]+|authors?/[^/]+|archives?)(/[^/]+)?$|/(page/?|index)\d+$"
-    r"|/(19|20)\d\d(/\d\d){0,2}$"
+    r"|/(19|20)\d\d(/\d\d){0,2}$|^(/[a-z]{2})?/contributors/[^/]+$"
 )
+_LIST_HEADING = re.compile(r"^(tag|category|author|archive)s?: |\b(posts?|docs?) tagged\b", re.I)
+_LATER_PAGE = re.compile(r"(|.*?/(?:blog|news|posts))/(page/?)?\d{1,3}")
 #: One of a numbered series that only fills a list, to try a theme.
 _DUMMY = re.compile(r"/(test|dummy|lorem|placeholder)(/|[-_]?(post|page)[-_]?)\d+$")
 _CATEGORIES = re.compile(r"/(category|categories)(/[^/]+){0,2}$")
@@ -135,7 +137,8 @@ class _Judge:
             return "redirect stubs"
         # A shop's categories are what it offers.
         lists = _LISTINGS.search(stem) or (_CATEGORIES.search(stem) and not self.is_shop)
-        if lists and not self._has_own_text(page):
+        is_list = lists and (_LIST_HEADING.search(html.heading) or not self._has_own_text(page))
+        if is_list or self._continues_a_list(page):
             return "tag and archive pages"
         # A page about searching may stand again in a print view. A list's posts have their pages.
         if MACHINERY.search(stem) or (_TOOLS.search(stem) and not self._has_own_text(page, 3)):
@@ -179,6 +182,15 @@ class _Judge:
         pages = self._site.pages
         outside = (page for page in pages if not DRAFT_PATH.search(stem_of(page).lower()))
         return set(map(pages.find, {url for page in outside for url in page.html.links}))
+
+    def _continues_a_list(self, page: Page) -> bool:
+        """As `/blog/2/` does, under the heading of `/blog/`."""
+        if not (found := _LATER_PAGE.fullmatch(stem_of(page))):
+            return False
+        first = self._site.pages.find(f"{self._site.base_url}{found[1][1:]}")
+        if first is None or first is page or first.html.heading != page.html.heading:
+            return False
+        return bool(found[2] or re.search(r"\bpage \d", page.html.title, re.I))
 
     def _is_copy(self, page: Page) -> bool:
         find = self._site.pages.find

@@ -199,12 +199,12 @@ def _split(
         stem = title if is_latin else shared_folder(["/".join(_path_of(each)) for each in part])
         if not (title and (url := place(index, stem))):
             continue
-        intros = {block.entry.line: _lift(lines, block, blocks, part) for block in part}
+        intros = {block.entry.line: _lift(lines, block, blocks, part, title) for block in part}
         children[url] = _child_text(index, name, title, part, intros)
         moved.append((title, url, part))
         if section.line and section not in index.sections:
             lines.replace(section.line, section.line, f"## {escape(section.title)}", "")
-    said = descriptions_of([_contents(title, part) for title, _, part in moved])
+    said = descriptions_of([_contents(title, part, name) for title, _, part in moved])
     for (title, url, part), whole in zip(moved, said, strict=True):
         notes = contents_in_short(whole.split(", "), root.notes) if root.notes else whole
         lines.insert_after(part[0].entry.line, entry_line(title, url, notes))
@@ -403,7 +403,7 @@ def _child_text(
     return "\n".join(lines) + "\n"
 
 
-def _contents(title: str, blocks: Sequence[_Block]) -> tuple[list[str], list[str]]:
+def _contents(title: str, blocks: Sequence[_Block], site_name: str) -> tuple[list[str], list[str]]:
     headings = [b.heading.text.removeprefix(f"{title}: ") for b in blocks if b.heading]
     tops = [b.trail[0] for b in blocks if b.trail and b.trail[0] not in (OPTIONAL, title)]
     # Many small groups of the menu say more than the first few titles do.
@@ -411,13 +411,17 @@ def _contents(title: str, blocks: Sequence[_Block]) -> tuple[list[str], list[str
     names = (
         tops if is_mixed else [h for h in headings if h != title and not h.endswith(f": {title}")]
     )
-    return names, [b.name for b in blocks]
+    # The name of the child itself, or of the site, says nothing of what it holds.
+    return names, [b.name for b in blocks if b.name not in (title, site_name)]
 
 
-def _lift(lines: Lines, block: _Block, blocks: Sequence[_Block], part: Sequence[_Block]) -> str:
+def _lift(
+    lines: Lines, block: _Block, blocks: Sequence[_Block], part: Sequence[_Block], title: str
+) -> str:
     """Take a block out, and return the prose of a subheading that goes with its entries.
 
     One that stands over the whole part stays, or the link would be under the one before it.
+    With no other beside it, it would only repeat the link's `title`.
     """
     lines.replace(block.entry.line, block.last)
     if block.heading is None:
@@ -430,6 +434,8 @@ def _lift(lines: Lines, block: _Block, blocks: Sequence[_Block], part: Sequence[
     if is_guidance(intro):
         return ""
     stays = all(block.heading in each.headings for each in part)
+    is_only = all(each.heading in (None, block.heading) for each in blocks)
+    stays &= not (is_only and block.heading.level > 2 and block.heading_source == title)
     lines.replace(number, block.entry.line - 1, *[lines.source[number - 1], ""] * stays)
     return intro
 

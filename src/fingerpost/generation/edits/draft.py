@@ -19,6 +19,12 @@ _GUIDANCE = re.compile(
     r"|important|always|never|do not|don't|must)\b(?![.-]\w)",
     re.I,
 )
+_CODE_SPAN = re.compile(r"(?<!`)(`++).+?(?<!`)\1(?!`)")
+_CODE_OR_BARE = re.compile(
+    rf"{_CODE_SPAN.pattern}|(?<![^\s*\[(：])(?<!\]\()(?<!\]: )https?://[^\s\])]+"
+)
+#: Stands for what is not to change. Unicode keeps it free for such use.
+_KEPT = "\ufdd0"
 _BULLET = re.compile(r"\s*(?:[-*+]|\d+[.)])\s+")
 
 
@@ -129,11 +135,23 @@ def is_guidance(text: str) -> bool:
     return _GUIDANCE.search(text) is not None
 
 
-def relinked(index: LlmsTxt, moves: Mapping[str, str]) -> str:
-    """The text with some addresses, as they are written, replaced. Code is left alone."""
+def relinked(index: LlmsTxt, moves: Mapping[str, str], *, bare_too: bool = False) -> str:
+    """The text with some addresses, as they are written, replaced. Code is left alone.
+
+    A bare address is among the owner's words, and may be an example: only a repair changes it.
+    """
+    if not moves:
+        return index.text
+
+    def moved(line: str) -> str:
+        words = _CODE_SPAN if bare_too else _CODE_OR_BARE
+        kept = iter([found[0] for found in words.finditer(line)])
+        line = move_addresses(words.sub(_KEPT, line), moves.get)
+        return re.sub(_KEPT, lambda _: next(kept), line)
+
     code = {n for p in index.passages if p.kind == "code" for n in range(p.line, p.end_line + 1)}
     return "\n".join(
-        line if number in code else move_addresses(line, moves.get)
+        line if number in code or _KEPT in line else moved(line)
         for number, line in enumerate(index.text.split("\n"), 1)
     )
 

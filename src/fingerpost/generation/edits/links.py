@@ -21,6 +21,7 @@ from fingerpost.generation.edits.draft import (
 from fingerpost.generation.markup import entry_line, href
 from fingerpost.generation.selection import best_address, select_pages
 from fingerpost.generation.titles import titles_of
+from fingerpost.generation.versions import versions_in
 from fingerpost.site.pages import Page
 from fingerpost.site.site import Site
 
@@ -105,7 +106,7 @@ def fix_links(site: Site, draft: IndexDraft, checks: LinkChecks) -> Proposal | N
                 _, mark, fragment = link.href.partition("#")
                 moves[link.href] = href(meant) + mark + fragment
                 details.append(f"{where(draft, index, link.line)}: {link.href} → {meant}")
-        texts[index.url] = relinked(index, moves)
+        texts[index.url] = relinked(index, moves, bare_too=True)
     summary = f"Fix {wording.counted(len(details), 'link')}"
     return Proposal(summary, draft.changed(texts), tuple(details)) if details else None
 
@@ -227,6 +228,10 @@ class _Finder:
         self._own = {url for index in draft.indexes for url in _own_urls(site, index)}
         listed = draft.pages(site)
         self._former = "" if listed else _former_origin(site, draft)
+        #: Those that some of the site's pages are in, and others are not.
+        held = Counter(name for page in site.pages for name in versions_in(page.url))
+        self._versions = {name for name, count in held.items() if count < len(site.pages) - 1}
+        self._versions -= versions_in(site.edition_root)
         self._by_name: dict[str, list[Page]] = defaultdict(list)
         self._by_title: dict[str, list[Page]] = defaultdict(list)
         for page in select_pages(site).pages:
@@ -251,11 +256,18 @@ class _Finder:
             for_good = all(hop.status in (200, 301, 308) for hop in visit.hops)
             has_moved = visit.ok and for_good and visit.url != url and site.pages.find(visit.url)
             return visit.url if has_moved else None
-        if repaired := self._checks.repair(url):
+        if (repaired := self._checks.repair(url)) and self._is_of_its_version(repaired, url):
             return repaired
         namesakes = [page for page in self._by_name[_last_name(url)] if self._agrees(link, page)]
-        found = namesakes or self._by_title[fold(link.title)]
-        return best_address(site, found[0]) if len(found) == 1 else None
+        for pages in (namesakes, self._by_title[fold(link.title)]):
+            addresses = (best_address(site, page) for page in pages)
+            if found := [each for each in addresses if self._is_of_its_version(each, url)]:
+                return found[0] if len(found) == 1 else None
+        return None
+
+    def _is_of_its_version(self, guess: str, dead: str) -> bool:
+        """A version that is gone from the site may give way to the current one."""
+        return versions_in(guess) & self._versions == versions_in(dead) & self._versions
 
     def _here(self, link: Link, url: str) -> str | None:
         """A former or a local address of this site. Another site's `/pricing` is its own."""

@@ -51,6 +51,10 @@ class OwnersLists:
         #: too, and those that are in the group itself.
         self._holders: dict[Trail, Counter[OwnersList]] = defaultdict(Counter)
         self._direct: dict[Trail, Counter[OwnersList]] = defaultdict(Counter)
+        self._sizes = Counter(i.trail[: n + 1] for i in items.values() for n in range(len(i.trail)))
+        #: The groups of whose own pages the owner lacks some.
+        listed = {url for own in self._all for url in own.entries}
+        self._left_out = {item.trail for url, item in items.items() if url not in listed}
         self._general: list[OwnersList] = []
         for own in (own for own in self._all if own.heading != OPTIONAL):
             trails = [items[url].trail for url in own.entries if url in items]
@@ -88,8 +92,15 @@ class OwnersLists:
         return bool(self._holders.get(group))
 
     def _is_list_of(self, own: OwnersList, group: Trail) -> bool:
-        """It has the group's name, or else has all that is listed of it and little else."""
+        """It has the group's name, or else has all that is listed of it and little else.
+
+        A heading over a few pages that were picked from a large group is true only of those.
+        """
         if fold(own.heading) == fold(group[-1]):
             return True
-        is_mostly = 4 * self._holders[group][own] >= 3 * own.size
+        held = self._holders[group][own]
+        is_akin = fold(own.heading) in fold(group[-1]) or fold(group[-1]) in fold(own.heading)
+        is_akin |= own.heading.casefold().startswith("all ")
+        is_whole = 2 * held >= self._sizes[group] or group not in self._left_out
+        is_mostly = 4 * held >= 3 * own.size and (is_akin or is_whole)
         return is_mostly and list(self._direct[group]) == [own]

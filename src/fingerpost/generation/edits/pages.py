@@ -109,8 +109,12 @@ def _new_groups(
     names = Counter(group[-1].casefold() for group in found if group)
 
     def title(group: Trail) -> str:
-        is_vague = names[group[-1].casefold()] > 1 or names_no_part(group[-1], site_name)
-        return ": ".join(group[-1 - is_vague :])
+        if names[group[-1].casefold()] > 1:
+            return ": ".join(group[-2:])
+        # "API > acme" is the API, where no other group is.
+        is_alone = sum(other[: len(group) - 1] == group[:-1] for other in found) == 1
+        is_vague = names_no_part(group[-1], site_name) and len(group) > 1
+        return ": ".join(group[-1 - is_vague : -1 if is_vague and is_alone else None])
 
     return [
         IndexSection(title(group), own)
