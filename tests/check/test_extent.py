@@ -188,9 +188,11 @@ def test_a_data_file_that_the_page_links_to_may_be_added_on_deploy():
 
 @pytest.mark.parametrize(
     ("names", "folder", "severity"),
-    [(["install"], "", "note"), (TEXTS, "", "warning"), (TEXTS, "/api", "note")],
+    [(["install"], "", "warning"), (TEXTS, "", "warning"), (TEXTS, "/api", "note")],
 )
-def test_links_that_are_dead_on_the_pages_too_are_a_warning_if_several(names, folder, severity):
+def test_links_that_are_dead_on_the_pages_too_are_a_warning_in_a_built_folder(
+    names, folder, severity
+):
     changes = {}
     for name in names:
         text, gone = TEXTS[name], f"{folder}/old-{name}.html"

@@ -227,6 +227,8 @@ INCIDENTAL = (
 )
 #: What appears over a word of code when the pointer rests on it.
 POP_UPS = "[class*=popup-container], [class*=popup-code], [role=tooltip], .tooltiptext"
+#: A terminal that is drawn with an element for each line, and no <pre>.
+TERMINALS = "[data-termynal]"
 #: What a compiler says of a sample, drawn between its lines.
 CODE_REMARKS = ".twoslash-meta-line, .twoslash-tag-line, .twoslash-completion-list"
 #: A set of tabs' row of labels, and its panels.

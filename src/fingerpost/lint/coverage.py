@@ -1,11 +1,13 @@
 """Which pages an index is expected to list, and which of those it seems to have forgotten."""
 
+import re
 from collections import Counter, defaultdict
 from functools import cache
 
 from fingerpost.core import urls
 from fingerpost.formats.html import parse_tree
 from fingerpost.formats.main_text import main_of
+from fingerpost.lint.extent import is_peripheral
 from fingerpost.lint.habit import is_the_habit
 from fingerpost.lint.prose import word_count
 from fingerpost.lint.words import spread
@@ -18,6 +20,9 @@ _MOST = 2 / 3
 _FEWEST_WORDS = 15
 #: Words with which an overview may open.
 _INTRODUCTION = 60
+_RETIRED = re.compile(
+    r"\b(?:deprecated|obsolete|superseded|defunct|archived)\b|已[弃废]|非推奨", re.I
+)
 
 
 def expected_pages(site: Site) -> list[Page]:
@@ -91,7 +96,8 @@ def _folders_from(folder: str) -> list[str]:
 def _linked_from(site: Site) -> dict[str, set[str]]:
     find = cache(site.pages.find)
     sources: dict[str, set[str]] = defaultdict(set)
-    for page in site.pages:
+    # A changelog names every page in time, and is no menu.
+    for page in (page for page in site.pages if not is_peripheral(page)):
         for url in page.html.links:
             if (found := find(url)) and found is not page:
                 sources[found.url].add(page.url)
@@ -102,6 +108,12 @@ def has_substance(page: Page) -> bool:
     names = (*stem_of(page).split("/"), page.html.heading)
     is_long = word_count(page.html.text[:1000]) >= _FEWEST_WORDS
     return is_long and not any(map(is_housekeeping, names))
+
+
+def is_retired(page: Page) -> bool:
+    """Whether a page opens by saying that what it describes is no longer to be used."""
+    opening = [text for kind, text in page.html.blocks[:6] if kind != "code"][:3]
+    return any(_RETIRED.search(text[:120]) for text in opening)
 
 
 def is_overview(site: Site, page: Page, listed: set[str]) -> bool:

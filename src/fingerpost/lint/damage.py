@@ -8,7 +8,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from html import unescape
-from itertools import chain, islice
+from itertools import chain, islice, pairwise
 from typing import NamedTuple
 
 from selectolax.lexbor import LexborNode
@@ -37,6 +37,9 @@ _PRE = re.compile(r"<pre[\s>].*?</pre>", re.S)
 _RUN_IN_FENCE = re.compile(r"```(?:[\w+#-]{1,20} )?([^`\n][^\n]{20,20000}?)```")
 _POP_UP_MARKS = (b"popup-co", b'role="tooltip"', b"role=tooltip", b"tooltiptext")
 _POP_UP = re.compile("popup|tooltip")
+_TERMINAL_MARKS = (b"data-termynal",)
+#: Folding takes what is between these for a tag, which in a type it is not.
+_ANGLES = str.maketrans("<>", "  ")
 _TAB_MARKS = (b"tablist", b"tabbed-labels", b"vp-code-group")
 #: A tab as a source has it, with a name of its own.
 _TAB_TAG = re.compile(r"(?:<|\{\{[<%] ?|\{% ?)tab(?:item|panel?)?\s", re.I)
@@ -82,7 +85,7 @@ def code_damage(copy: Copy) -> Iterator[Damage]:
         line = coloured[coloured.rfind("\n", 0, found.start()) + 1 :].partition("\n")[0]
         shown = quote(line.replace("\x1b", "␛"), 120)
         yield Damage(copy, "has a terminal's colour codes in its code", shown, is_slight=True)
-    yield from islice(chain(_run_together(copy), _flattened_code(copy)), 1)
+    yield from islice(chain(_run_together(copy), _flattened_code(copy), _terminals(copy)), 1)
     yield from islice(_pop_ups(copy), 1)
 
 
@@ -129,6 +132,41 @@ def _flattened_code(copy: Copy) -> Iterator[Damage]:
                 yield Damage(copy, _RUN_TOGETHER, evidence)
 
 
+def _terminals(copy: Copy) -> Iterator[Damage]:
+    """A converter that goes by tags sees no break between a drawn terminal's lines."""
+    pages = _marked(copy.pages, _TERMINAL_MARKS)
+    texts = [text.replace("\\", "") for text in copy.slabs()] if pages else []
+    for page in pages:
+        for terminal in select(parse_tree(text_of(page.response)), generators.TERMINALS):
+            lines = [line for node in terminal.iter() if (line := node.text().strip())]
+            for joined in map("".join, pairwise(lines)):
+                if len(joined) >= _LEAST_CODE and any(joined in text for text in texts):
+                    evidence = f"{quote(joined, 160)} is 2 lines on {page.url}"
+                    yield Damage(copy, _RUN_TOGETHER, evidence)
+
+
+def cut_row(copy: Copy, page: Page) -> tuple[str, str] | None:
+    """A row of the copy that a pipe in a cell has cut short, and the page's last cell of it."""
+    if not any("|" in text for kind, text in page.html.blocks if kind == "cell"):
+        return None
+    tables = (text for text in copy.cut.paragraphs if "|" in text)
+    lines = (line.strip() for text in tables for line in text.split("\n"))
+    rows = {fold(line.translate(_ANGLES)): line for line in lines if line.startswith("|")}
+    for row in parse_tree(text_of(page.response)).css("tr") if rows else ():
+        cells = [words_of(cell) for cell in row.iter() if cell.tag == "td"]
+        shown = " ".join(cells).translate(_ANGLES)
+        before, pipe, _ = shown.partition("|")
+        whole, start = fold(shown), fold(before)
+        if not (pipe and start) or whole in rows:
+            continue
+        for end in (found.start() for found in re.finditer(r"[|\s]", shown)):
+            line = rows.get(kept := fold(shown[:end]), "") if end >= len(before) else ""
+            is_split = line.count("|") == len(cells) + 1 and "\\|" not in line
+            if is_split and kept != whole:
+                return line, cells[-1]
+    return None
+
+
 def _pop_ups(copy: Copy) -> Iterator[Damage]:
     haystack = copy.haystack()
     for page in _marked(copy.pages, _POP_UP_MARKS) if copy.cut.code else ():
@@ -164,6 +202,9 @@ def detached_tabs(copy: Copy) -> Iterator[Damage]:
 
 def _is_mostly_prose(panel: LexborNode) -> bool:
     """A sample shows what it is for. An instruction does not show whom it is for."""
+    first = panel.css_first("pre, p, li")
+    if first is not None and first.tag == "pre":  # what follows only remarks on the sample
+        return False
     code = sum(len(words_of(pre)) for pre in panel.css("pre"))
     said = " ".join(map(words_of, panel.css("p, li:not(:has(p))")))
     return len(said) > code and any(map(is_statement, sentences(said)))

@@ -61,9 +61,12 @@ def weighed(rule: Rule, faults: Iterable[Fault], subject: Subject) -> list[Fault
         faults = (f for f in faults if f.index not in (None, subject.index))
     found = [_placed(rule, fault, subject) for fault in faults]
     times = Counter(fault.cause for fault in found if _warns(rule, fault))
+    # The slight instances of a cause go with those that are warned of in any case.
+    warned = {fault.cause for fault in found if _warns(rule, fault) and not fault.is_slight} - {""}
+    warned.update(cause for cause, number in times.items() if recurs(number, subject))
     return [
         replace(fault, severity=Severity.NOTE)
-        if fault.is_slight and _warns(rule, fault) and not recurs(times[fault.cause], subject)
+        if fault.is_slight and _warns(rule, fault) and fault.cause not in warned
         else fault
         for fault in sorted(found, key=lambda fault: fault.is_slight)
     ]

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from fingerpost.core import urls
-from fingerpost.formats.links import link_base, plain_addresses
+from fingerpost.formats.links import MarkdownLink, link_base, plain_addresses
 from fingerpost.lint.copies import Copy
 from fingerpost.lint.prose import INLINE_CODE, links_of
 
@@ -29,6 +29,8 @@ class Reference(NamedTuple):
     kind: Literal["link", "image", "pointer", "source"]
     href: str
     url: str
+    #: The words of a link.
+    label: str = ""
 
     @property
     def is_relative(self) -> bool:
@@ -38,15 +40,17 @@ class Reference(NamedTuple):
 def references_in(copy: Copy) -> Iterator[Reference]:
     head = next(copy.slabs())[:_HEAD]
     base = link_base(head, copy.url)
-    for kind, href in dict.fromkeys(_written(copy, head)):
+    links = links_of(copy.cut)
+    labels = {link.href: link.label for link in links}
+    for kind, href in dict.fromkeys(_written(copy, head, links)):
         if not _UNFILLED.search(href) and (url := urls.resolve(base, href)):
-            yield Reference(kind, href, url)
+            yield Reference(kind, href, url, labels.get(href, ""))
 
 
 def _written(
-    copy: Copy, head: str
+    copy: Copy, head: str, links: list[MarkdownLink]
 ) -> Iterator[tuple[Literal["link", "image", "pointer", "source"], str]]:
-    for link in links_of(copy.cut):
+    for link in links:
         yield "image" if link.is_image else "link", link.href
     if head.startswith("---"):
         yield from (("source", href) for href in _SOURCE.findall(head.partition("\n---")[0]))

@@ -68,11 +68,11 @@ def namesake(site: Site, url: str, *, is_built: bool) -> Repair | None:
     def by_name() -> dict[str, list[str]]:
         names: dict[str, list[str]] = defaultdict(list)
         for page in site.pages:
-            names[urls.page_stem(page.url).rpartition("/")[2]].append(page.url)
+            names[urls.page_stem(page.url).rpartition("/")[2].lower()].append(page.url)
         return names
 
     path = _page_path(site, _SOURCE_FILE.sub(".md", url))
-    found = site.derive("pages by name", by_name).get(path.rpartition("/")[2], [])
+    found = site.derive("pages by name", by_name).get(path.rpartition("/")[2].lower(), [])
     found = [at for at in found if is_built or fold(_page_path(site, at)).endswith(fold(path))]
     return Repair(found[0], "name a page in the wrong folder", False) if len(found) == 1 else None
 

@@ -188,6 +188,12 @@ class SiteSubject(Subject):
             if twin.page and not (twin.is_empty or twin.cut.is_source or self.is_locked(twin.page))
         ]
 
+    @cached_property
+    def has_twins_from_source(self) -> bool:
+        """Whether they never went through the build: one has its tags, or several are empty."""
+        hollow = (t.is_empty and t.pages_have_text for t in self.twins)
+        return sum(hollow) > 1 or any(twin.leftovers for twin in self.twins)
+
     def is_unlisted_home(self, twin: Twin) -> bool:
         """Whether it is the home page's twin and no entry offers it. Few agents come by it."""
         return twin.target is None and twin.page is front_page(self.site)

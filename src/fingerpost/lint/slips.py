@@ -8,6 +8,8 @@ DESCRIBE = (
 )
 #: The index and the copies were made from sources whose templates were not filled in.
 UNRENDERED = "unrendered templates"
+#: The twins were made from the sources, and so lack what the build puts into the pages.
+FROM_SOURCE = "twins from source"
 BASE_PATH = "base path"
 WRONG_ORIGIN = "wrong origin"
 UNPUBLISHED_TWINS = "unpublished twins"

@@ -9,7 +9,7 @@ from fingerpost.core.responses import Kind, Problem, Visit
 from fingerpost.formats.llms_txt import Link, LlmsTxt
 from fingerpost.lint.prose import cut
 from fingerpost.lint.rule import FaultPlace
-from fingerpost.site.editions import same_language
+from fingerpost.site.editions import FOLDER_NAMES, same_language
 from fingerpost.site.folder import is_withheld
 from fingerpost.site.kinds import kind_by_name
 from fingerpost.site.missing import invented_visit, says_not_found
@@ -98,6 +98,20 @@ def is_one_language(site: Site) -> bool:
     """The site is a language's folder, so the same paths may well work in the folder above."""
     folder = urls.path_of(site.base_url).rstrip("/").rpartition("/")[2]
     return bool(folder) and same_language(folder, site.inspect(site.home.final).language)
+
+
+def is_one_version(site: Site) -> bool:
+    """The site is a version's folder, so the folder above may have other versions and aliases."""
+    folder = urls.path_of(site.base_url).rstrip("/").rpartition("/")[2]
+    return bool(FOLDER_NAMES["version"].fullmatch(folder))
+
+
+def is_in_another_edition(site: Site, url: str) -> bool:
+    """Whether an address outside the site is in a version or a language that may be beside it."""
+    own = urls.path_of(site.base_url).split("/")[1:-1]
+    pairs = zip(own, urls.path_of(url).split("/")[1:], strict=False)
+    parted = next(((ours, theirs) for ours, theirs in pairs if ours != theirs), None)
+    return parted is not None and any(all(map(n.fullmatch, parted)) for n in FOLDER_NAMES.values())
 
 
 def is_dot_file(site: Site, url: str) -> bool:

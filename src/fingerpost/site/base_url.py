@@ -98,6 +98,9 @@ def path_built_for(site: Site) -> str | None:
     visits = map(site.snapshot.visit, onward)
     if not onward or any(v.final.is_html and site.exists(v) for v in visits):
         return None
+    # A button that lacks the base path does not outvote the styles and scripts that have it.
+    if own_links_work(site, site.base_url, [site.home.final]) > len(onward):
+        return None
     if not (base := _fit(site, onward)):
         return None
     return urls.path_of(base) if urls.path_of(base) != urls.path_of(site.base_url) else None

@@ -15,7 +15,7 @@ from fingerpost.site.origin import text_of
 from fingerpost.site.pages import Page, Pages, beside_its_page
 from fingerpost.site.refusals import gave_no_answer, is_login
 from fingerpost.site.repeats import repeated_text, without_repeats
-from fingerpost.site.twins import advertised_twin
+from fingerpost.site.twins import advertised_twin, twin_folders
 
 NEEDS_JAVASCRIPT, UNANSWERED, TOO_LARGE = "need JavaScript", "gave no answer", "are past a limit"
 FORBIDDEN, FAILING = "are forbidden by robots.txt", "answer with an error"
@@ -142,6 +142,7 @@ class Crawler:
         pages.repeated = repeated_text([page.html for page in pages])
         for page in pages:
             page.html = without_repeats(page.html, pages.repeated)
+        pages.twin_folders = twin_folders(site, pages)
         return pages
 
     def _behind_menus(self, level: list[Page]) -> list[str]:

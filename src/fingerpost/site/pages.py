@@ -53,6 +53,9 @@ class Pages:
     guessed: set[str] = field(default_factory=set)
     #: The words of the theme: blocks that open or close most pages.
     repeated: frozenset[str] = frozenset()
+    #: Folders, such as `raw/`, that hold the pages' twins in a tree of their own, as URLs, each
+    #: with the folder of those pages.
+    twin_folders: dict[str, str] = field(default_factory=dict)
     _by_key: dict[str, Page] = field(default_factory=dict)
     _elsewhere: dict[str, Page] = field(default_factory=dict)
 
@@ -82,7 +85,14 @@ class Pages:
         if not self.scope.on_host(url):
             return self._elsewhere.get(url)
         own = self.scope.own(urls.normalise(url) or url)
-        return self._at(own) or self._at(self.unaliased(beside_its_page(own)))
+        return self._at(own) or self._at(self.among_pages(own))
+
+    def among_pages(self, url: str) -> str:
+        """A twin's address as it would be beside its page, in the edition that is read."""
+        for folder, pages in self.twin_folders.items():
+            if url.startswith(folder) and urls.looks_like_twin(url):
+                return self.unaliased(pages + url[len(folder) :])
+        return self.unaliased(beside_its_page(url))
 
     def _at(self, url: str) -> Page | None:
         likely, other = urls.page_keys(url)

@@ -1,6 +1,6 @@
 """Find a page's Markdown twin, in as few requests as its site allows."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping
 
 from fingerpost.core import urls
@@ -10,9 +10,11 @@ from fingerpost.formats.passages import fold
 from fingerpost.site.discovery import IndexedSite, is_twin_of_its_folder
 from fingerpost.site.kinds import kind_by_name
 from fingerpost.site.origin import text_of
-from fingerpost.site.pages import Page, Pages, beside_its_page, is_source
+from fingerpost.site.pages import Page, Pages, is_source
 
 _TRIED = 4
+#: How many folders down a tree of twins may start.
+_DEEPEST = 2
 
 
 def advertised_twin(site: IndexedSite, response: Response) -> str | None:
@@ -112,10 +114,32 @@ def _spellings_of(pages: list[str], found: Mapping[str, Visit], tried: set[int])
     return [spelling for spelling, _ in spellings.most_common() if spelling not in tried]
 
 
+def twin_folders(site: IndexedSite, pages: Pages) -> dict[str, str]:
+    """The folders with no page whose listed twins, less that folder, are those of the pages."""
+    listed = (site.scope.own(url) for url in site.listed_urls if site.scope.contains(url))
+    alone = [url for url in listed if urls.looks_like_twin(url) and pages.find(url) is None]
+    paired: dict[tuple[str, str], list[tuple[str, Page]]] = defaultdict(list)
+    for url in filter(site.may_fetch, dict.fromkeys(alone)):
+        above, rest = site.base_url, site.scope.relative(url)[1:]
+        for _ in range(min(_DEEPEST, rest.count("/"))):
+            name, _, rest = rest.partition("/")
+            if page := pages.find(above + rest):
+                paired[f"{above}{name}/", above].append((url, page))
+            above += f"{name}/"
+    found: dict[str, str] = {}
+    for (folder, above), pairs in paired.items():
+        is_most = 2 * len(pairs) > sum(url.startswith(folder) for url in alone)
+        if is_most and not any(page.url.startswith(folder) for page in pages):
+            sample = pairs[:: max(1, len(pairs) // _TRIED)][:_TRIED]
+            if 2 * sum(_holds(site.snapshot.visit(url), p) for url, p in sample) >= len(sample):
+                found[folder] = above
+    return found
+
+
 def _listed_twins(site: IndexedSite, pages: Pages) -> dict[str, str]:
     listed: dict[str, str] = {}
     for url in site.listed_urls:
-        page, own = pages.find(url), site.unaliased(beside_its_page(url))
+        page, own = pages.find(url), pages.among_pages(site.scope.own(url))
         if url in site.twins_named_as_indexes and page:
             listed[page.url] = url
         elif kind_by_name(url) is not Kind.TWIN or is_source(url):

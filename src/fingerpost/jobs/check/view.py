@@ -21,7 +21,7 @@ _TONES: dict[Severity, Tone] = {
 }
 #: How much of a message, a line of evidence, a fix and a notice the short screen has room for.
 _MESSAGE, _EVIDENCE, _FIX, _NOTICE = 230, 150, 400, 155
-_BRIEF = 145
+_BRIEF, _WHOLE_EVIDENCE = 145, 230
 _MOST_IN_MARKDOWN, _MOST_RULES = 25, 10
 
 
@@ -71,11 +71,11 @@ def _screen(
     """The first `whole` findings have their evidence and fix, and up to `named` a line or two."""
     blocks = list(_verdict(result))
     advised: set[str] = set()
-    most = 5 if len(findings) <= 2 else 2
+    most, width = (5, _WHOLE_EVIDENCE) if len(findings) <= 2 else (2, _EVIDENCE)
     for finding in findings[:whole]:
         headline, at = _opening(result, finding, _MESSAGE)
         evidence = wording.short(result, finding.evidence).splitlines()[:most]
-        small = [*at, *(f"| {clip(line, _EVIDENCE)}" for line in evidence)]
+        small = [*at, *(f"| {clip(line, width)}" for line in evidence)]
         if finding.fix not in advised:
             small.append(f"Fix: {clip(wording.short(result, finding.fix), _FIX)}")
             advised.add(finding.fix)

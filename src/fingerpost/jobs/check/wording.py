@@ -36,6 +36,8 @@ def answer(result: CheckResult) -> str:
     if result.change:
         brought = ", and ".join(said) or "nothing to fix"
         return f"this change brings {brought}. {_did(result.change)}"
+    if not (said or result.index.links):
+        return "nothing to fix in llms.txt, but it links to no page."
     links = counted(len(result.index.links), "link")
     return f"{', and '.join(said)}." if said else f"nothing to fix in llms.txt, which has {links}."
 

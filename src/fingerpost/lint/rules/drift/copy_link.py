@@ -4,11 +4,13 @@ Converters rewrite links to `.md` files that are never written, keep the paths t
 the sources, and leave the base path out of the `Source:` line or the pointer to llms.txt. A twin's
 `Source:` that names another page is reported too. Only the site's own addresses are tried, 2,000 at
 most. One that names a page of the site on localhost is wrong on sight. An address that the HTML
-page has too is the page's fault and not the copy's. It is a warning where a twin has it and a
-page of that name is found elsewhere, or where several links are dead in folders that the build has.
+page has too is the page's fault and not the copy's. It is a warning where the link leads
+into a folder that the build has, or a page of that name is found elsewhere. One that only
+llms-full.txt has needs such a page, or other dead links beside it.
 
 A relative link works from its page, and breaks when the text is joined into llms-full.txt. That is
-a note, since the page that it names is in the same file. So is an image, which few agents fetch,
+a note, since the page that it names is in the same file, and so is a link from the root to a source
+file among such links. So is an image, which few agents fetch,
 a link in a twin that is the page's source as it was written, and a link that only the home page's
 twin has, where the index does not list that. The fix names an address only where that was found.
 A link to a numbered source file, such as `03-setup.md` for the page `setup`, is a warning.
@@ -18,23 +20,28 @@ address that exists.
 """
 
 import re
+from collections import defaultdict
 from collections.abc import Collection, Iterator
 from dataclasses import replace
 
 from fingerpost.core import urls
 from fingerpost.core.findings import Severity
-from fingerpost.core.wording import clip
+from fingerpost.core.wording import clip, some
 from fingerpost.formats.html import base_of, parse_tree
+from fingerpost.formats.passages import fold
 from fingerpost.lint import slips
 from fingerpost.lint.addresses import is_internal
 from fingerpost.lint.copies import Copy
+from fingerpost.lint.extent import is_peripheral
 from fingerpost.lint.references import Reference, references_in
 from fingerpost.lint.repairs import BASE_LEFT_OUT, NO_TWIN, Repair, namesake, page_meant
 from fingerpost.lint.rule import Fault, rule
 from fingerpost.lint.site_subject import SiteSubject
-from fingerpost.lint.targets import State, is_one_language, state_of
+from fingerpost.lint.targets import State, is_in_another_edition, is_one_language, state_of
 from fingerpost.site.content import stem_of, why_not_content
+from fingerpost.site.editions import FOLDER_NAMES
 from fingerpost.site.origin import text_of
+from fingerpost.site.pages import Page
 from fingerpost.site.refusals import describe_failure
 from fingerpost.site.site import Site
 
@@ -43,19 +50,26 @@ _BROKEN = (State.DEAD, State.SOFT_404)
 #: A download or a data file may be added when the site is deployed.
 _A_PAGE = re.compile(r"/[^./]*$|\.(?:html?|mdx?|[qr]md|rst)$", re.I)
 _NUMBERED = re.compile(r"/(\d{1,4}[-_]([^/]{1,200}))\.mdx?$")
+_IN_THE_SOURCE = "Correct the link in the page's source."
+_A_SOURCE = re.compile(r"\.mdx?$")
+#: Another site's address, written with no scheme and so read as a path.
+_HOST_AS_FOLDER = re.compile(r"/((?:[\w-]{1,63}\.){1,4}(?:com|org|net|edu|gov|io))/")
+#: For each URL, the first copy that has it.
+_Found = dict[str, tuple[Copy, Reference]]
 _VERBS = {"link": "links to", "image": "shows the image", "pointer": "points to"}
 
 
 @rule("copy-link", Severity.WARNING, by_key_alone=True)
 def check(subject: SiteSubject) -> Iterator[Fault]:
     site = subject.site
-    #: For each URL, the first copy that has it.
-    found: dict[str, tuple[Copy, Reference]] = {}
+    found: _Found = {}
+    others: dict[str, dict[str, None]] = defaultdict(dict)
     aside = [twin for twin in subject.twins if subject.is_unlisted_home(twin)]
     twins = [twin for twin in subject.twins if twin not in aside]
     for copy in [*twins, *([subject.bundle] if subject.bundle else []), *aside]:
         for one in references_in(copy):
-            found.setdefault(one.url, (copy, one))
+            if found.setdefault(one.url, (copy, one))[0] is not copy and copy is not subject.bundle:
+                others[one.url][copy.url] = None
             if one.kind == "source" and copy is not subject.bundle:
                 yield from _other_page(subject, copy, one)
     known = _known(subject, found)
@@ -64,6 +78,7 @@ def check(subject: SiteSubject) -> Iterator[Fault]:
     shown = _shown_images([found[url][0] for url in images])
     wanted = [url for url in ours if found[url][1].kind != "image" and not urls.is_asset(url)]
     wanted = wanted[:_MOST_TRIED] + [url for url in images if url not in shown][:_MOST_IMAGES]
+    copied = _copied_from_sources(subject, found)
     for url, visit in zip(wanted, site.snapshot.visit_all(wanted), strict=True):
         copy, one = found[url]
         # A file that is not text says nothing of being missing, so its status is all there is.
@@ -75,8 +90,14 @@ def check(subject: SiteSubject) -> Iterator[Fault]:
             if state is State.OUTSIDE:
                 why = f"is outside {site.base_url}"
             is_joined = copy is subject.bundle and (one.is_relative or state is State.OUTSIDE)
-            is_joined = is_joined and not _names_a_source(site, one)
+            is_joined = (is_joined or url in copied) and not _names_a_source(site, one)
             fault = _dead(site, copy, one, why, is_joined=is_joined)
+            # The bundle may hold old versions, whose pages were not read and are edited no more.
+            if copy is subject.bundle and len(site.editions.names("version")) > 1:
+                fault = replace(fault, is_slight=True)
+            if url in others:
+                also = f"The link is also in {some(list(others[url]))}"
+                fault = replace(fault, evidence=f"{fault.evidence}\n{also}".strip())
             is_minor = copy in aside or copy.cut.is_source
             yield replace(fault, severity=Severity.NOTE) if is_minor else fault
     yield from _dead_on_the_page_too(subject, {url: found[url] for url in found if url in known})
@@ -89,9 +110,16 @@ def check(subject: SiteSubject) -> Iterator[Fault]:
                 yield Fault(message, url=copy.url, cause=cause, key=url, slip=slips.WRONG_ORIGIN)
 
 
-def _dead_on_the_page_too(
-    subject: SiteSubject, found: dict[str, tuple[Copy, Reference]]
-) -> Iterator[Fault]:
+def _copied_from_sources(subject: SiteSubject, found: _Found) -> set[str]:
+    """The bundle's links to pages' source files, where most of those are relative and so a note."""
+    named = [one for copy, one in found.values() if copy is subject.bundle]
+    named = [one for one in named if "://" not in one.href and _A_SOURCE.search(one.url)]
+    if 2 * sum(one.is_relative for one in named) <= len(named):
+        return set()
+    return {one.url for one in named if subject.site.pages.find(one.url)}
+
+
+def _dead_on_the_page_too(subject: SiteSubject, found: _Found) -> Iterator[Fault]:
     """Those that the crawl saw fail. A folder that has no page here may be built apart."""
     site, listed = subject.site, {target.url for target in subject.targets}
     built = {site.scope.top_of(page.url) for page in site.pages}
@@ -101,19 +129,51 @@ def _dead_on_the_page_too(
         if is_tried and site.scope.contains(url) and not subject.is_excluded(url):
             if site.snapshot.visit(url).final.status != 404 or _is_a_sample(copy, one):
                 continue
-            is_built = site.scope.top_of(url) in built or "/" not in site.scope.relative(url)[1:]
+            path = site.scope.relative(url)
+            is_built = site.scope.top_of(url) in built or "/" not in path[1:]
             meant = page_meant(site, url) or namesake(site, url, is_built=is_built)
+            works = meant.url if meant else _less_its_edition(site, path)
+            holders = _pages_with(site, url)
+            own = [page for page in holders if page in copy.pages] or holders
+            host = None if ":/" in path else _HOST_AS_FOLDER.search(path)
+            where = own[0].url if own and copy is subject.bundle else "the pages"
+            said = "A page of that name is" if meant else "Less its language and version, it is"
+            evidence = [f"{said} at {works}"] * bool(works)
+            evidence += [f"The link is on {some([p.url for p in holders])}"] * (len(holders) > 1)
             yield Fault(
-                f"{copy.url} links to {clip(one.href, 120)}, which is dead on the pages too",
+                f"{copy.url} links to {clip(one.href, 120)}, which is dead on {where} too",
                 url=copy.url,
-                fix="Correct the link in the page's source.",
-                evidence=f"A page of that name is at {meant.url}" if meant else "",
-                severity=None if is_built or meant else Severity.NOTE,
+                fix=f"Write https:// ahead of {host[1]} in the page's source."
+                if host
+                else _IN_THE_SOURCE,
+                evidence="\n".join(evidence),
+                severity=None if is_built or works or host else Severity.NOTE,
                 cause="links in the Markdown copies lead nowhere",
-                is_slight=not meant or copy is subject.bundle,
+                is_slight=all(map(is_peripheral, own)) or (copy is subject.bundle and not works),
                 leads_to=url,
                 key=url.removeprefix(urls.origin_of(url)),
             )
+
+
+def _pages_with(site: Site, url: str) -> list[Page]:
+    def by_link() -> dict[str, list[Page]]:
+        pages: dict[str, list[Page]] = defaultdict(list)
+        for page in site.pages:
+            for link in set(page.html.links):
+                pages[link].append(page)
+        return pages
+
+    return site.derive("pages by link", by_link).get(url, [])
+
+
+def _less_its_edition(site: Site, path: str) -> str | None:
+    """The page that `/en/latest/…` meant, on a site that has since given up its editions."""
+    _, language, version, *rest = [*path.split("/"), "", ""]
+    names = zip((language, version), FOLDER_NAMES.values(), strict=True)
+    if site.editions.listed or not all(pattern.fullmatch(name) for name, pattern in names):
+        return None
+    page = site.pages.find(site.base_url + "/".join(rest[:-2]))
+    return page.url if page else None
 
 
 def _names_a_source(site: Site, one: Reference) -> bool:
@@ -127,6 +187,8 @@ def _names_a_source(site: Site, one: Reference) -> bool:
 
 def _has_strayed(site: Site, one: Reference) -> bool:
     """A folder cannot show what is outside it, but a path that names one of its pages is astray."""
+    if is_in_another_edition(site, one.url):
+        return False
     if one.href.startswith("."):
         return True
     is_path = one.href.startswith("/") and not one.href.startswith("//")
@@ -145,12 +207,18 @@ def _dead(site: Site, copy: Copy, one: Reference, why: str, *, is_joined: bool) 
     page = site.pages.find(meant.url) if meant and meant.slip == NO_TWIN else None
     if meant and meant.slip.startswith(BASE_LEFT_OUT):
         fix = f"Put {urls.path_of(site.base_url)} ahead of the link's path: {meant.url} works."
-    elif page and page.url not in site.twins and not why_not_content(site, page):
+    elif page and site.twins and page.url not in site.twins and not why_not_content(site, page):
         fix = f"Publish a twin of {page.url}, or have the generator link to that page."
     elif ":/" in urls.path_of(one.url):
         fix = "Correct the link in the page's source: other words come ahead of its address."
     elif one.kind == "image":
         fix = "Have the generator write the address that the image has on the built page."
+    elif len(copy.pages) == 1 and f'="{one.href}"'.encode() in copy.pages[0].response.body:
+        fix = fix or _IN_THE_SOURCE
+    elif _names_a_source(site, one):
+        fix = fix or "Have the generator write the page's address in place of its file's name."
+    elif meant and len(copy.pages) > 1 and not page:
+        fix = f"Link to {meant.url}, which works, in the page's source or through the generator."
     return Fault(
         f"{copy.url} {verb} {clip(one.href, 120)}, which leads nowhere",
         url=copy.url,
@@ -171,7 +239,25 @@ def _meant(site: Site, copy: Copy, one: Reference) -> Repair | None:
     pages = [page.url for page in copy.pages[:1] if one.is_relative]
     beside = [urls.resolve(at, one.href) for url in pages for at in (url, url.rstrip("/"))]
     found = (page_meant(site, url) or _as_it_is(site, url) for url in beside if url)
-    return page_meant(site, one.url) or next(filter(None, found), None)
+    meant = page_meant(site, one.url) or next(filter(None, found), None)
+    return meant or _as_on_the_page(site, copy, one)
+
+
+def _as_on_the_page(site: Site, copy: Copy, one: Reference) -> Repair | None:
+    """Where the page's one link with the same words leads."""
+    if len(copy.pages) != 1 or not (words := fold(one.label)):
+        return None
+    page = copy.pages[0]
+
+    def by_words() -> dict[str, set[str]]:
+        tree, found = parse_tree(text_of(page.response)), defaultdict(set)
+        base = base_of(tree, page.url)
+        for link in tree.css(":is(p, li, td) a[href]:not(nav a, aside a)"):
+            found[fold(link.text())].add(urls.resolve(base, link.attrs.get("href") or "") or "")
+        return found
+
+    found = site.derive(("links by their words", page.url), by_words).get(words, set())
+    return _as_it_is(site, min(found)) if len(found) == 1 else None
 
 
 def _as_it_is(site: Site, url: str) -> Repair | None:

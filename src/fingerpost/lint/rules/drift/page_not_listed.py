@@ -7,9 +7,9 @@ leads to its neighbours leads to it too. A link in one page's text is no menu. W
 found, four in five of its neighbours must be listed. It is a warning where the page is shown to be
 documentation, by a sample of code or a twin of its own, or where it alone is left out.
 
-Other omissions, such as hidden or very short
-pages, overviews of listed pages, a page outside all listed folders, pages of one name that are left
-out of several folders, a whole blog, licences and changelogs, make one note.
+Other omissions, such as hidden, deprecated or very short pages, overviews of listed pages, a page
+outside all listed folders, pages of one name that are left out of several folders, a whole blog,
+licences and changelogs, make one note.
 
 A page counts as listed through its twin, a redirect or a child index. The home page is never
 expected, nor is anything that `fingerpost generate` leaves out: drafts, noindex pages, copies,
@@ -24,7 +24,7 @@ from statistics import median
 
 from fingerpost.core.findings import Severity
 from fingerpost.core.wording import clip
-from fingerpost.lint.coverage import expected_pages, forgotten_pages, is_overview
+from fingerpost.lint.coverage import expected_pages, forgotten_pages, is_overview, is_retired
 from fingerpost.lint.entries import is_about_the_project
 from fingerpost.lint.rule import Fault, rule
 from fingerpost.lint.site_subject import SiteSubject
@@ -58,6 +58,7 @@ def check(subject: SiteSubject) -> Iterator[Fault]:
             page.url
             for page in unlisted
             if page.url in suspects
+            and not is_retired(page)
             and names[_name(page)] == 1
             and (len(unlisted) == 1 or _is_documentation(site, page))
             and len(page.html.text) >= min(usual / 4, _LONG_ENOUGH)

@@ -6,9 +6,11 @@ It is a warning on this evidence:
 - Samples have lost their `import` lines.
 - Four in five of the other pages are in the bundle as they stand, and in the midst of this one's
   text it lacks a sample or a paragraph, or has a plain sentence more.
+- It has most of the listed pages, and lacks two or more that have no twin, from sections of the
+  index whose other pages it has.
 - The bundle is empty, or has no text of its own and none of the listed pages.
 
-Any other difference is a note, as for [twins](#twin-drift). So is a listed page that the bundle
+Any other difference is a note, as for [twins](#twin-drift). So is any other page that the bundle
 leaves out, and a part that is on no page: the owner chooses what goes in. A part whose `Source:`
 is gone is a warning of [copy-link](#copy-link).
 
@@ -27,6 +29,7 @@ from fingerpost.formats.passages import fold
 from fingerpost.lint.bundle import BundleComparison, InBundle, compare
 from fingerpost.lint.copies import Bundle
 from fingerpost.lint.coverage import expected_pages
+from fingerpost.lint.extent import is_peripheral
 from fingerpost.lint.faithful import Difference
 from fingerpost.lint.habit import is_the_habit
 from fingerpost.lint.parity import how_many
@@ -40,6 +43,8 @@ from fingerpost.site.locks import is_locked
 
 #: Words.
 _A_PAGE = 30
+#: The fewest passages that make a page's body, and the fewest lost pages that are warned of.
+_A_BODY, _SEVERAL = 10, 2
 _ADD = "If it is meant to hold these pages, build it again, and see which pages its settings take."
 _BEHIND = "pages are incomplete or out of date in"
 _NO_IMPORTS = "pages have lost the `import` lines of their samples in"
@@ -68,6 +73,14 @@ def check(subject: SiteSubject) -> Iterator[Fault]:
     absent = [standing for standing in listed if standing.is_absent and _has_prose(standing)]
     present = sum(2 * standing.held > len(standing.newer) for standing in listed)
     is_apart = comparison.is_own_text and 2 * present < len(listed)
+    if 3 * present >= len(listed) > 2 * len(absent) and (lost := _lost(subject, listed, absent)):
+        yield Fault(
+            f"{name} lacks {len(lost):,} pages that the index offers, and that have no twin",
+            url=name,
+            evidence=some([standing.page.url for standing in lost]),
+            fix="Add them to the pages that it is built from, and build it again.",
+        )
+        absent = [standing for standing in absent if standing not in lost]
     if absent and (is_apart or 2 * len(absent) > len(listed)):
         whose = "that the index offers" if subject.listed_pages else "of the site"
         yield Fault(
@@ -93,6 +106,29 @@ def check(subject: SiteSubject) -> Iterator[Fault]:
     yield from (_left_out(name, standing) for standing in absent)
     if not is_source:
         yield from _orphans(subject, comparison)
+
+
+def _lost(
+    subject: SiteSubject, listed: Sequence[InBundle], absent: Sequence[InBundle]
+) -> list[InBundle]:
+    """Several whole pages of documentation, out of sections whose other pages the bundle has."""
+    if len(absent) < _SEVERAL or subject.bundle is None:
+        return []
+    entries = ((subject.page_of(target), target.link.section) for target in subject.listings)
+    sections = {page.url: section for page, section in entries if page}
+    held = {sections.get(s.page.url) for s in listed if s.held > len(s.newer)} - {None}
+    headings = {fold(text) for text in subject.bundle.cut.paragraphs if text[0] == "#"}
+    whole = [
+        standing
+        for standing in absent
+        for page in [standing.page]
+        if len(standing.newer) >= _A_BODY * max(1, standing.held)
+        and fold(page.html.heading) not in headings
+        and page.url not in subject.site.twins
+        and not is_peripheral(page)
+    ]
+    among_held = sum(sections.get(standing.page.url) in held for standing in whole)
+    return whole if among_held >= _SEVERAL else []
 
 
 def _is_hollow(bundle: Bundle, comparison: BundleComparison) -> bool:

@@ -3,8 +3,9 @@
 The page was renamed or replaced, or the entry points at the wrong one. It is a warning where the
 index is shown to copy its titles, as nine in ten of the other entries have their pages' letter for
 letter, and this one has no word of any heading on its page. Otherwise it is a note. A title that is
-the page's label in the site's menu always passes. For the home page, a file name, and a label that
-says what the link is, such as "Start here" or "Guide as Markdown", it is a note.
+the page's label in the site's menu always passes. For the home page, a page in another language, a
+file name, and a label that says what the link is, such as "Start here" or "Guide as Markdown", it
+is a note.
 
 Fix: use the page's present title, or correct the address.
 """
@@ -24,6 +25,7 @@ from fingerpost.lint.rule import Fault, rule
 from fingerpost.lint.site_subject import SiteSubject
 from fingerpost.lint.twin import Twin
 from fingerpost.lint.words import quote
+from fingerpost.site.editions import same_language
 from fingerpost.site.origin import text_of
 from fingerpost.site.pages import Page
 
@@ -69,11 +71,21 @@ def check(subject: SiteSubject) -> Iterator[Fault]:
             file_name = urls.page_stem(target.url).rpartition("/")[2]
             is_minor = page is None or page is home or title == unquote(file_name)
             is_minor |= not is_generated or bool(_NAMES_THE_LINK.search(title))
+            is_minor |= _is_translation(subject, page)
             yield target.place.fault(
                 f"The entry is titled {quote(title)}, but its page is {quote(name)}",
                 severity=Severity.NOTE if shared or is_near or is_minor else None,
                 cause="entries are not titled as their pages are",
             )
+
+
+def _is_translation(subject: SiteSubject, page: Page | None) -> bool:
+    """A page in another language than the site's shares no word with a title that may be right."""
+    languages = (
+        page.html.language if page else "",
+        subject.site.inspect(subject.site.home.final).language,
+    )
+    return all(languages) and not same_language(*languages)
 
 
 def _names(page: Page | None, twin: Twin | None, site_name: str) -> list[str]:

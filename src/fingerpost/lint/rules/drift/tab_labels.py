@@ -12,7 +12,7 @@ Fix: have the converter write each label as a heading, or in bold, above its own
 from collections.abc import Iterator
 
 from fingerpost.core.findings import Severity
-from fingerpost.lint.damage import detached_tabs
+from fingerpost.lint.damage import Damage, detached_tabs
 from fingerpost.lint.rule import Fault, rule
 from fingerpost.lint.site_subject import SiteSubject
 
@@ -21,5 +21,10 @@ from fingerpost.lint.site_subject import SiteSubject
 def check(subject: SiteSubject) -> Iterator[Fault]:
     found = [one for twin, _ in subject.comparable_twins for one in detached_tabs(twin)]
     if subject.bundle and not found:
-        found += sorted(detached_tabs(subject.bundle), key=lambda one: not one.is_sure)[:1]
-    return (one.fault() for one in found)
+        found += sorted(detached_tabs(subject.bundle), key=_is_doubtful)[:1]
+    is_sure = any(one.is_sure for one in found)  # one change to the converter labels them all
+    return (one._replace(is_sure=is_sure).fault() for one in sorted(found, key=_is_doubtful))
+
+
+def _is_doubtful(damage: Damage) -> bool:
+    return not damage.is_sure

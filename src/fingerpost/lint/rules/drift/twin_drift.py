@@ -5,6 +5,7 @@ The page's main text is compared with the twin as it renders. It is a warning on
 - One sentence, or one line of code, has another value on each side.
 - The twin shows the hole: `[TABLE]`, a heading or a line such as "Run this:" with nothing under it
   where the page has text, or on several pages a label that has lost its value.
+- A row of a table has lost its last cells, since a `|` inside a cell was taken for its end.
 - The twin keeps the text around a sample, a table or a paragraph of the page, and lacks that.
 - One twin alone has a plain sentence that its page lacks, and the others match their pages.
 
@@ -28,6 +29,8 @@ from html import unescape
 from fingerpost.core import urls
 from fingerpost.core.findings import Severity
 from fingerpost.formats.passages import fold
+from fingerpost.lint import slips
+from fingerpost.lint.damage import cut_row
 from fingerpost.lint.evidence import changed, dropped, holes_in, is_written_apart, plainly_added
 from fingerpost.lint.faithful import Difference, compare
 from fingerpost.lint.habit import is_the_habit
@@ -46,6 +49,10 @@ _ENDING = 60
 _TABLE_MARK = "[TABLE]"
 #: The fewest passages that make a page's body, and the most paragraphs that a redirect has.
 _A_BODY, _A_STUB = 10, 4
+_RENDER = (
+    "Make the twins from the rendered pages. If the text is for people alone, name it with "
+    "`--leave-out`."
+)
 _LABELLED = re.compile(r"([^:：]{2,40})[:：] ?\S{0,20}\d\S{0,20}$")
 
 
@@ -65,7 +72,7 @@ def check(subject: SiteSubject) -> Iterator[Fault]:
     of_substance = list(_less_the_template([grave for _, grave in compared], 1 / 5))
     is_exact = is_the_habit(sum(not _is_weighty(found) for found in every), len(twins))
     adds_alone = is_exact and sum(bool(one.added and not one.lost) for one in of_substance) == 1
-    home = front_page(subject.site)
+    home, is_from_source = front_page(subject.site), subject.has_twins_from_source
     judged = zip(twins, every, of_substance, strict=True)
     # A finding quotes the first few, which should be those that lack the most.
     for (twin, page), found, grave in sorted(judged, key=lambda one: -len(one[2].lost)):
@@ -76,6 +83,15 @@ def check(subject: SiteSubject) -> Iterator[Fault]:
                 fix="Have the converter keep as HTML the tables that it cannot write as Markdown.",
                 cause=f"twins have `{_TABLE_MARK}` in place of a table",
                 key=_TABLE_MARK,
+            )
+        elif found.lost and (row := cut_row(twin, page)):
+            written, last = " ".join(row[0].split()), quote(row[1], 120)
+            yield twin.place.fault(
+                f"{twin.url} has a table whose row is cut short by a `|` inside a cell",
+                evidence=f"{quote(written, 160)} ends on the page with {last}\nPage: {page.url}",
+                fix="Have the converter write a `|` inside a cell as `\\|`, in code too.",
+                cause="twins have table rows that are cut short by a `|` inside a cell",
+                key="|",
             )
         elif _has_only_headings(twin) and len(found.lost) >= _A_BODY and page is not home:
             fault = _fault(twin, page, found, Difference(found.lost))
@@ -89,6 +105,8 @@ def check(subject: SiteSubject) -> Iterator[Fault]:
                     cause="twins keep a label and lose the value after it",
                     is_slight=True,
                 )
+            elif shown and not (shown.added or shown.is_of_imports) and is_from_source:
+                yield replace(_fault(twin, page, found, shown), fix=_RENDER, slip=slips.FROM_SOURCE)
             else:
                 yield _fault(twin, page, found, shown)
 

@@ -12,6 +12,7 @@ import re
 from collections.abc import Iterator
 
 from fingerpost.core.findings import Severity
+from fingerpost.lint import slips
 from fingerpost.lint.entries import is_about_the_project
 from fingerpost.lint.prose import word_count
 from fingerpost.lint.rule import Fault, rule
@@ -45,6 +46,7 @@ def check(subject: SiteSubject) -> Iterator[Fault]:
             fix="Give the page some text, or do not list it." if is_blank else "",
             severity=severity,
             cause="twins are empty",
+            slip=slips.FROM_SOURCE if subject.has_twins_from_source and not is_blank else "",
         )
 
 

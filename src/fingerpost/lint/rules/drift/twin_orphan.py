@@ -24,7 +24,6 @@ from fingerpost.lint.site_subject import SiteSubject
 from fingerpost.lint.targets import GONE, State, state_of
 from fingerpost.lint.twin import Twin
 from fingerpost.lint.words import spread
-from fingerpost.site.pages import beside_its_page
 from fingerpost.site.site import Site
 
 _STANDS_ALONE = re.compile(
@@ -40,7 +39,7 @@ def check(subject: SiteSubject) -> Iterator[Fault]:
         return
     for twin in alone:
         if site.scope.contains(twin.url) and not _STANDS_ALONE.search(urls.path_of(twin.url)):
-            visits = site.snapshot.visit_all(urls.page_spellings(beside_its_page(twin.url)))
+            visits = site.snapshot.visit_all(urls.page_spellings(site.pages.among_pages(twin.url)))
             if all(state_of(site, visit) in GONE for visit in visits) and not _is_said(
                 subject, twin
             ):

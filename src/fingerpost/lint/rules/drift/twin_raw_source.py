@@ -66,5 +66,5 @@ def _raw(subject: SiteSubject, copy: Copy, lost: list[Piece]) -> Fault:
         evidence=evidence + (f"\nOnly in the page: {quote(lost[0].text, 240)}" if lost else ""),
         severity=None if is_grave else Severity.NOTE,
         cause="twins have source that was never rendered" if is_grave else _ONLY_TAGS,
-        slip=slips.UNRENDERED if leftovers[0] in subject.index.text else "",
+        slip=slips.UNRENDERED if leftovers[0] in subject.index.text else slips.FROM_SOURCE,
     )

@@ -2,20 +2,24 @@
 
 Everything after it reads as code. The usual causes are a sample that itself holds a fence of the
 same length, and a text that was cut short. It is a warning where a CommonMark parser reads a
-heading or a paragraph of the page as a part of that code, and otherwise a note.
+heading or a paragraph of the page as a part of that code, and otherwise a note. The line that it
+names is that of the first fence that runs over such text, or over the opening of another.
 
 Fix: close the fence, and give a fence that holds another one more backticks.
 """
 
+import re
 from collections.abc import Iterator
 
 from fingerpost.core.errors import LimitExceeded
 from fingerpost.core.findings import Severity
-from fingerpost.formats.outline import outline
+from fingerpost.formats.outline import Passage, outline
 from fingerpost.formats.passages import Passages, fold
 from fingerpost.lint.copies import Copy
 from fingerpost.lint.rule import Fault, rule
 from fingerpost.lint.site_subject import SiteSubject
+
+_MARKS = re.compile("`{3,}|~{3,}")
 
 
 @rule("unclosed-fence", Severity.WARNING)
@@ -25,20 +29,45 @@ def check(subject: SiteSubject) -> Iterator[Fault]:
     if not broken and subject.bundle and subject.bundle.cut.open_fence:
         broken = [subject.bundle]
     for copy in broken:
+        last = copy.cut.open_fence
+        blocks = _fenced(copy)
+        prose = _prose(copy) if blocks else Passages([])
+        swallows = bool(blocks) and _holds(blocks[-1], prose)
+        said = f"opens a fence on its line {last} that never closes"
+        lines = copy.read().split("\n") if blocks else []
+        first = next((block.line for block in blocks if _runs_over(block, lines, prose)), last)
+        if first and last and first < last:
+            said = f"has fences that do not pair up, from the one on its line {first}"
         yield copy.place.fault(
-            f"{copy.url} opens a fence on its line {copy.cut.open_fence} that never closes",
-            severity=None if _swallows_text(copy) else Severity.NOTE,
+            f"{copy.url} {said}",
+            severity=None if swallows else Severity.NOTE,
             cause="twins have a fence that never closes",
         )
 
 
-def _swallows_text(copy: Copy) -> bool:
+def _fenced(copy: Copy) -> list[Passage]:
     try:
-        passages = outline(copy.read())
+        return [passage for passage in outline(copy.read()) if passage.fenced]
     except LimitExceeded:
-        return False
-    if not passages or not passages[-1].fenced:
-        return False
-    blocks = (block for page in copy.pages for block in page.html.blocks)
-    texts = [text for kind, text in blocks if kind in ("heading", "paragraph") and len(text) >= 20]
-    return bool(texts and Passages(texts).held_by(fold(passages[-1].text)))
+        return []
+
+
+def _prose(copy: Copy) -> Passages:
+    """The pages' headings and paragraphs, less those that they also show in a sample."""
+    texts: list[str] = []
+    for page in copy.pages:
+        code = fold(" ".join(text for kind, text in page.html.blocks if kind == "code"))
+        said = (text for kind, text in page.html.blocks if kind in ("heading", "paragraph"))
+        texts += (text for text in said if len(text) >= 20 and fold(text) not in code)
+    return Passages(texts)
+
+
+def _holds(block: Passage, prose: Passages) -> bool:
+    return bool(prose.held_by(fold(block.text)))
+
+
+def _runs_over(block: Passage, lines: list[str], prose: Passages) -> bool:
+    """One fence too few turns each later pair inside out, so the last is seldom the one to edit."""
+    marks = _MARKS.search(lines[block.line - 1])
+    inner = marks and re.search(rf"^ {{0,3}}{marks[0]}+[^`~\s]", block.text, re.M)
+    return bool(inner) or _holds(block, prose)

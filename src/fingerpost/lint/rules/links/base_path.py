@@ -2,8 +2,9 @@
 
 The generator added a base path that was already there, or knew of none. The rule proves it:
 the same address with the path fixed does work. However many links it breaks, it is one finding.
-In the folder of one version, a few whole addresses that lead to the folder above are a note. In the
-folder of one language they all are, since the main language often lives there.
+A few whole addresses that lead to the folder above are a note. In the folder of one version or
+language they all are, and so are links to another version or language, such as `/latest/`: a
+folder cannot show what lies outside it.
 
 A folder's address may be only inferred, and no link or asset of its home page bear it out. If most
 links then need another base path, either side may be wrong. That is a warning which says so, or a
@@ -19,7 +20,13 @@ from fingerpost.core.findings import Severity
 from fingerpost.lint.repairs import Repair
 from fingerpost.lint.rule import Fault, rule
 from fingerpost.lint.site_subject import SiteSubject
-from fingerpost.lint.targets import LinkTarget, State, is_one_language
+from fingerpost.lint.targets import (
+    LinkTarget,
+    State,
+    is_in_another_edition,
+    is_one_language,
+    is_one_version,
+)
 from fingerpost.site.base_url import is_borne_out
 from fingerpost.site.scope import NO_ADDRESS
 from fingerpost.site.site import Site
@@ -31,10 +38,13 @@ def check(subject: SiteSubject) -> Iterator[Fault]:
     broken = [
         (target, fixed) for target, fixed in fixes if fixed and subject.has_wrong_base(target)
     ]
-    may_be_meant = len(broken) < len(subject.working) or is_one_language(subject.site)
-    is_unsettled = len(broken) > len(subject.working) and _is_only_claimed(subject.site)
+    site = subject.site
+    is_edition = is_one_language(site) or is_one_version(site)
+    may_be_meant = is_edition or len(broken) < len(subject.working)
+    is_unsettled = len(broken) > len(subject.working) and _is_only_claimed(site)
     for target, fixed in broken:
-        if may_be_meant and _may_be_next_door(subject, target):
+        is_beside = target.state is State.OUTSIDE and is_in_another_edition(site, target.url)
+        if is_beside or (may_be_meant and _may_be_next_door(subject, target)):
             yield target.place.fault(
                 f"{target.url} is outside this folder, which has the same page at {fixed.url}",
                 fix="See that it is meant to lead to another version, language or project.",
@@ -42,7 +52,7 @@ def check(subject: SiteSubject) -> Iterator[Fault]:
                 cause="links lead outside this folder, which has the same pages",
             )
         elif is_unsettled and fixed.needs_base:
-            yield _unsettled(subject.site, target, fixed)
+            yield _unsettled(site, target, fixed)
         else:
             yield target.place.fault(
                 f"{target.url} leads nowhere, but {fixed.url} works",

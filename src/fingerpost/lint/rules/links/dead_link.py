@@ -13,6 +13,7 @@ and the home page links to it too, since something else may serve it.
 Fix: correct the address, or remove the entry.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
@@ -24,9 +25,11 @@ from fingerpost.lint import slips
 from fingerpost.lint.repairs import NO_TWIN, Repair
 from fingerpost.lint.rule import FOLD_LATE, Fault, rule
 from fingerpost.lint.site_subject import SiteSubject
-from fingerpost.lint.targets import LinkTarget, State
+from fingerpost.lint.targets import LinkTarget, State, works
 from fingerpost.site.refusals import describe_failure
 from fingerpost.site.site import Site
+
+_PARTIAL = re.compile(r"/_(?!_|index\b|sources/)")
 
 
 @rule("dead-link", Severity.ERROR)
@@ -61,6 +64,7 @@ def check(subject: SiteSubject) -> Iterator[Fault]:
             like = known.get(_kin(target))
             fault = target.place.fault(
                 _failure(subject, target),
+                fix=_hint(subject.site, target) if own and status == 404 else "",
                 severity=Severity.WARNING if status >= 500 else None,
                 cause=f"links{where} answer {status}",
             )
@@ -68,6 +72,27 @@ def check(subject: SiteSubject) -> Iterator[Fault]:
                 yield replace(fault, cause=f"dead links {like.slip}", slip=like.shared_slip)
             else:
                 yield replace(fault, fold_at=FOLD_LATE)
+
+
+def _hint(site: Site, target: LinkTarget) -> str:
+    """What the address suggests, where no repair of it was proved."""
+    if _PARTIAL.search(site.scope.relative(target.url)):
+        return "Leave the file out of the index: builders make no page of a name with `_` ahead."
+    found = site.derive("mapped names", lambda: _by_name(site)).get(_name(target.url), [])
+    if len(found) == 1 and works(site, found[0]):
+        return f"Correct the address, or remove the entry. A page of that name is at {found[0]}."
+    return ""
+
+
+def _by_name(site: Site) -> dict[str, list[str]]:
+    names: dict[str, list[str]] = defaultdict(list)
+    for url in filter(site.scope.contains, site.sitemaps.pages):
+        names[_name(url)].append(url)
+    return names
+
+
+def _name(url: str) -> str:
+    return urls.page_stem(url).rpartition("/")[2]
 
 
 def _kin(target: LinkTarget) -> tuple[bool, str]:
@@ -82,8 +107,10 @@ def _copied(subject: SiteSubject, target: LinkTarget, fixed: Repair | None) -> F
     if subject.is_manual and target.index is subject.index:
         return target.place.fault(
             _failure(subject, target),
-            fix=f"Write whole addresses{f', such as {fixed.url}' if fixed else ''}. A relative "
-            "link works only from the file that it was written in.",
+            fix=f"Write whole addresses, such as {fixed.url}. A relative link works only from the "
+            "file that it was written in."
+            if fixed
+            else "Write the page's whole address, or take the link out if it was never published.",
             cause="relative links lead nowhere from llms.txt",
         )
     return target.place.fault(

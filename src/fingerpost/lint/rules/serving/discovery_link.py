@@ -4,11 +4,12 @@ The pointer is a `<link>` element, a `Link` or `X-Llms-Txt` header, a plain link
 link such as "View as Markdown". One that leads to the twin of another page is reported too. An
 agent that trusts it gets an error and may conclude that the site has no index. A base path added
 twice is the usual cause. A missing twin is a note where only the home page, or pages that belong in
-no index, such as search pages and listings of source code, point to it.
+no index, such as search pages, listings of source code and posts with no sentence, point to it.
 
 Fix: correct the address in the page template.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 
@@ -17,16 +18,18 @@ from fingerpost.core.findings import Severity
 from fingerpost.core.responses import Kind, Response
 from fingerpost.core.wording import some
 from fingerpost.lint.pointers import is_in_running_text, markdown_buttons, other_page
+from fingerpost.lint.prose import is_statement
 from fingerpost.lint.repairs import page_meant
 from fingerpost.lint.rule import Fault, rule
 from fingerpost.lint.site_subject import SiteSubject
-from fingerpost.lint.targets import State, state_of, works
+from fingerpost.lint.targets import State, is_one_language, is_one_version, state_of, works
 from fingerpost.site.content import front_page, why_not_content
 from fingerpost.site.discovery import absence_of, advertised
 from fingerpost.site.kinds import kind_by_name
 from fingerpost.site.site import Site
 from fingerpost.site.twins import advertised_twin
 
+_A_POST = re.compile(r"/(?:article|blog|posts?)/")
 _NO_TWIN = "Publish the twin, or have the page template point only to twins that are built."
 
 
@@ -53,7 +56,11 @@ def check(subject: SiteSubject) -> Iterator[Fault]:
         if is_deep and state is State.OK and "llms" in site.inspect(visit.final).heading.lower():
             continue  # a page about llms.txt, which is named after it
         # Above a folder's base there may be another site's index, or a dropped base path.
-        if state is State.OUTSIDE and not works(site, site.base_url + urls.path_of(url)[1:]):
+        if state is State.OUTSIDE and (
+            is_one_version(site)
+            or is_one_language(site)
+            or not works(site, site.base_url + urls.path_of(url)[1:])
+        ):
             continue
         if absence := absence_of(site, visit):
             is_twin = kind_by_name(url) is Kind.TWIN
@@ -80,7 +87,10 @@ def _slip(site: Site, url: str) -> str:
 
 def _is_content(site: Site, url: str) -> bool:
     page = site.pages.find(url)
-    return page is not None and page is not front_page(site) and not why_not_content(site, page)
+    if page is None or page is front_page(site) or why_not_content(site, page):
+        return False
+    says = (kind == "code" or is_statement(text) for kind, text in page.html.blocks)
+    return not _A_POST.search(page.path) or any(says)
 
 
 def _pointed_to(site: Site, response: Response) -> Iterator[str]:

@@ -23,10 +23,11 @@ def check(subject: SiteSubject) -> Iterator[Fault]:
     site, located = subject.site, subject.site.index
     if not located.present:
         page = site.inspect(located.response)
+        is_shown = page.title and located.response.status != 404
         yield Fault(
             f"{located.url} {located.absence}",
             url=located.url,
-            evidence=f"The page is titled {quote(page.title)}" if page.title else "",
+            evidence=f"The page is titled {quote(page.title)}" if is_shown else "",
             fix=_fix(site, located.visit),
         )
     elif "/.well-known/" in located.url and not site.names_index:

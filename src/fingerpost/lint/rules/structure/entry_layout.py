@@ -62,10 +62,15 @@ def check(index: LlmsTxt) -> Iterator[Fault]:
                 yield Fault(
                     f"The entry {quote(entry.title)} {fault}",
                     entry.line,
+                    fix=_fix(fault),
                     severity=severity,
                     cause=f"entries are out of form: each {fault}",
                     slip=slips.RAW_DESCRIPTIONS if _CONTENTS in fault else "",
                 )
+
+
+def _fix(fault: str) -> str:
+    return "Start each entry on a line of its own." if "on the same line" in fault else ""
 
 
 def _interruptions(index: LlmsTxt) -> Iterator[Fault]:

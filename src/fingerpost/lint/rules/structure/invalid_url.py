@@ -29,6 +29,7 @@ def check(subject: Subject) -> Iterator[Fault]:
                 yield Fault(
                     f"The address of {quote(link.title)} {fault}",
                     link.line,
+                    fix="Write `/` for each `\\` in the address." if "backslash" in fault else "",
                     severity=None if id(link) in naming else Severity.WARNING,
                     cause=f"links have an address that {fault}",
                     key=link.href,

@@ -24,6 +24,7 @@ _ADDRESS = r"(?:https?://|\.{0,2}/|[\w/-]{1,200}\.(?:md|html?|txt)\b)"
 #: Markdown reads these without complaint, as a definition and as an image.
 _DEFINITION = re.compile(r" {0,16}[-*+] \[[^\]]{1,300}\]: {0,8}\S+\s*$")
 _IMAGE = re.compile(r" {0,16}[-*+] !\[[^\]]{0,300}\]\([^()\s]{1,2000}\.(?:md|html)\)")
+_OPENS_WITH_LINK = re.compile(r"\W{0,4}\[")
 #: The first that matches names the fault.
 _FAULTS = tuple(
     (re.compile(pattern), fault)
@@ -31,6 +32,7 @@ _FAULTS = tuple(
         (r"\]\(\(", "the address opens with two parentheses"),
         (rf"\]\s{{1,8}}\({_ADDRESS}", "a space parts the title from the address"),
         (r"\]\([^()\s]{1,2000} [^()\n]{0,300}\)", "the address has a space, which must be %20"),
+        (r"\]\([^()\s\[\]]{1,2000}\][^)]{0,2000}$", "the address ends with `]` in place of `)`"),
         (r"\]\([^)]{0,2000}$", "the address is never closed"),
         (r"\]\(", "its brackets do not pair up"),
         (rf"\)\[{_ADDRESS}|\]\[https?://", "the address is in square brackets"),
@@ -92,7 +94,13 @@ def _loses_entry(passage: Passage, line: int) -> bool:
         return True
     if passage.kind == "item" and "]" in passage.prose[: passage.anchors[0].start]:
         return True
-    return re.match(r"\W{0,4}\[", passage.prose.split("\n")[line - passage.line]) is not None
+    at, lines = line - passage.line, passage.prose.split("\n")
+    # A wrapped sentence may have a link at the start of any of its lines.
+    start = sum(len(text) + 1 for text in lines[: max(at - 1, 0)])
+    follows_entry = any(start <= anchor.start <= start + 4 for anchor in passage.anchors)
+    follows_entry = follows_entry or bool(_OPENS_WITH_LINK.match(lines[at - 1]))
+    is_mid_sentence = at > 0 and not follows_entry and not lines[at - 1].endswith((":", "："))
+    return _OPENS_WITH_LINK.match(lines[at]) is not None and not is_mid_sentence
 
 
 def _faults(passage: Passage) -> Iterator[tuple[int, str]]:
