@@ -135,7 +135,7 @@ def _dead_on_the_page_too(subject: SiteSubject, found: _Found) -> Iterator[Fault
             works = meant.url if meant else _less_its_edition(site, path)
             holders = _pages_with(site, url)
             own = [page for page in holders if page in copy.pages] or holders
-            host = None if ":/" in path else _HOST_AS_FOLDER.search(path)
+            foreign = _as_foreign(path)
             where = own[0].url if own and copy is subject.bundle else "the pages"
             said = "A page of that name is" if meant else "Less its language and version, it is"
             evidence = [f"{said} at {works}"] * bool(works)
@@ -143,16 +143,22 @@ def _dead_on_the_page_too(subject: SiteSubject, found: _Found) -> Iterator[Fault
             yield Fault(
                 f"{copy.url} links to {clip(one.href, 120)}, which is dead on {where} too",
                 url=copy.url,
-                fix=f"Write https:// ahead of {host[1]} in the page's source."
-                if host
-                else _IN_THE_SOURCE,
+                fix=foreign or _IN_THE_SOURCE,
                 evidence="\n".join(evidence),
-                severity=None if is_built or works or host else Severity.NOTE,
+                severity=None if is_built or works or foreign else Severity.NOTE,
                 cause="links in the Markdown copies lead nowhere",
                 is_slight=all(map(is_peripheral, own)) or (copy is subject.bundle and not works),
                 leads_to=url,
                 key=url.removeprefix(urls.origin_of(url)),
             )
+
+
+def _as_foreign(path: str) -> str:
+    """The fix for another site's address that was read as a path on this one."""
+    if ":/" in path:
+        return "Correct the link in the page's source: other words come ahead of its address."
+    host = _HOST_AS_FOLDER.search(path)
+    return f"Write https:// ahead of {host[1]} in the page's source." if host else ""
 
 
 def _pages_with(site: Site, url: str) -> list[Page]:
@@ -209,8 +215,8 @@ def _dead(site: Site, copy: Copy, one: Reference, why: str, *, is_joined: bool) 
         fix = f"Put {urls.path_of(site.base_url)} ahead of the link's path: {meant.url} works."
     elif page and site.twins and page.url not in site.twins and not why_not_content(site, page):
         fix = f"Publish a twin of {page.url}, or have the generator link to that page."
-    elif ":/" in urls.path_of(one.url):
-        fix = "Correct the link in the page's source: other words come ahead of its address."
+    elif site.scope.contains(one.url) and (foreign := _as_foreign(site.scope.relative(one.url))):
+        fix = foreign
     elif one.kind == "image":
         fix = "Have the generator write the address that the image has on the built page."
     elif len(copy.pages) == 1 and f'="{one.href}"'.encode() in copy.pages[0].response.body:
