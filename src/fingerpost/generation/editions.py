@@ -131,11 +131,11 @@ def _edition(site: Site, edition: editions.Edition, *, names_its_folder: bool) -
     if site.options.language and edition.aspect == "version" and edition.root != "/":
         other.add_pages_behind([url for url in site.sitemaps.pages if url.startswith(folder)])
     name = _VERSION_OR_SLOGAN.sub("", titles_of(site).name)
-    if edition.aspect == "language":
-        label = language_name(edition.name)
-        name = f"{name} ({label})"
-    else:
-        name = label = f"{name} {edition.name}"
+    # A language within a version, or a version within a language, has both in its name.
+    language, version = other.options.language, other.options.docs_version
+    name += f" {version}" if version else ""
+    label = language_name(edition.name) if edition.aspect == "language" else name
+    name += f" ({language_name(language)})" if language else ""
     if names_its_folder:
         name, label = (f"{each} ({edition.root})" for each in (name, label))
     is_taken = folder in (site.base_url, site.chosen_root)

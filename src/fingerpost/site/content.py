@@ -27,7 +27,7 @@ _LISTINGS = re.compile(
     r"/(tags?|tagged|topics?/[^/]+|authors?/[^/]+|archives?)(/[^/]+)?$|/(page/?|index)\d+$"
     r"|/(19|20)\d\d(/\d\d){0,2}$|^(/[a-z]{2})?/contributors/[^/]+$"
 )
-_LIST_HEADING = re.compile(r"^(tag|category|author|archive)s?: |\b(posts?|docs?) tagged\b", re.I)
+_LIST_HEADING = re.compile(r"^(tag|category|author)s?: |\b(posts?|docs?) tagged\b", re.I)
 _LATER_PAGE = re.compile(r"(|.*?/(?:blog|news|posts))/(page/?)?\d{1,3}")
 #: One of a numbered series that only fills a list, to try a theme.
 _DUMMY = re.compile(r"/(test|dummy|lorem|placeholder)(/|[-_]?(post|page)[-_]?)\d+$")

@@ -52,9 +52,7 @@ class OwnersLists:
         self._holders: dict[Trail, Counter[OwnersList]] = defaultdict(Counter)
         self._direct: dict[Trail, Counter[OwnersList]] = defaultdict(Counter)
         self._sizes = Counter(i.trail[: n + 1] for i in items.values() for n in range(len(i.trail)))
-        #: The groups of whose own pages the owner lacks some.
-        listed = {url for own in self._all for url in own.entries}
-        self._left_out = {item.trail for url, item in items.items() if url not in listed}
+        self._own_sizes = Counter(item.trail for item in items.values())
         self._general: list[OwnersList] = []
         for own in (own for own in self._all if own.heading != OPTIONAL):
             trails = [items[url].trail for url in own.entries if url in items]
@@ -101,6 +99,7 @@ class OwnersLists:
         held = self._holders[group][own]
         is_akin = fold(own.heading) in fold(group[-1]) or fold(group[-1]) in fold(own.heading)
         is_akin |= own.heading.casefold().startswith("all ")
-        is_whole = 2 * held >= self._sizes[group] or group not in self._left_out
+        is_whole = 3 * self._direct[group][own] >= 2 * self._own_sizes[group]
+        is_whole |= 2 * held >= self._sizes[group]
         is_mostly = 4 * held >= 3 * own.size and (is_akin or is_whole)
         return is_mostly and list(self._direct[group]) == [own]
