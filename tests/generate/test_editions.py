@@ -113,3 +113,10 @@ def test_a_translated_version_lists_a_page_that_only_its_languages_sitemap_has(t
     site = write_site(tmp_path / "site", translated | built(BASE, english))
     generate(site, out=site)
     assert "de/docs/1.x/tools/" in targets((site / "de/docs/1.x/llms.txt").read_text())
+
+
+def test_a_version_within_a_language_has_both_in_its_name(tmp_path):
+    pages = edition("/") | edition("/1.0/") | edition("/es/", "es") | edition("/es/1.0/", "es")
+    site = write_site(tmp_path, built(BASE, pages))
+    generate(site, out=site)
+    assert (site / "es/1.0/llms.txt").read_text().startswith("# Acme 1.0 (Español)\n")

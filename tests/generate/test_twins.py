@@ -13,6 +13,14 @@ from tests.sites import BASE, write_site
 PIP, UV = "<pre>pip install acme</pre>", "<pre>uv add acme</pre>"
 OPENED = "**pip**\n\n```\npip install acme\n```\n\n**uv**\n\n```\nuv add acme\n```"
 CASES = {
+    "an item that is only a list": (
+        "<ul><li>Tea<li><ul><li>Green<li><ul><li>Sencha</ul></ul><li><ul><li>Black</ul></ul>",
+        "- Tea\n  - Green\n    - Sencha\n  - Black",
+    ),
+    "a page's categories": (
+        "<div class=quarto-title><div class=quarto-categories><div>tea</div></div></div><p>Go.</p>",
+        "Go.",
+    ),
     "a fold whose label only says that it opens": (
         f"<details><summary>Show code</summary>{PIP}</details>"
         "<details><summary>Why?</summary><p>Steam.</p></details>",

@@ -189,7 +189,8 @@ TITLE_WITHOUT_HEADING = ".headertitle > .title, .page-title:is(div, h2), #page-t
 THEME_PARTS = (
     "summary.hideme, .toggle-details__summary, .page-header > .dont-index, .md-source-file,"
     "#doc-contributors, .vp-contributors, #doc-changelog, .vp-changelog-wrapper, .doc-backlinks,"
-    ".v-popper__popper, .theme-doc-version-badge, .code-tools-button + .dropdown-menu"
+    ".v-popper__popper, .theme-doc-version-badge, .code-tools-button + .dropdown-menu,"
+    ".quarto-title > .quarto-categories"
 )
 #: The place of a diagram or a formula, where a script brings its source too.
 DRAWN_BY_SCRIPT = ":is(div, pre).mermaid:empty, :is(div, span).math:empty"

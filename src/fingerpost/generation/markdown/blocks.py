@@ -11,6 +11,7 @@ from fingerpost.formats.html import select
 from fingerpost.formats.main_text import words_of
 from fingerpost.generation.markdown.nodes import (
     ancestors,
+    beside,
     bold_line,
     children,
     classes,
@@ -147,6 +148,15 @@ def _opened_out(table: LexborNode, rows: list[list[LexborNode]], has_head: bool)
         for n, cell in enumerate(row)
         if words_of(cell) or cell.css_first("img")
     )
+
+
+def join_sublists(main: LexborNode) -> None:
+    """An item that is only a list belongs to the item before it, and has no bullet of its own."""
+    for item in reversed(main.css("ul > li + li:has(> ul:only-child)")):
+        if not item.text(deep=False).strip() and (before := beside(item, before=True)):
+            for inner in children(item):  # with those of the items after it
+                before.insert_child(inner)
+            item.remove()
 
 
 def keep_letters(main: LexborNode) -> None:

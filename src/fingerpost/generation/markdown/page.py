@@ -14,6 +14,7 @@ from fingerpost.formats.main_text import words_of
 from fingerpost.formats.markdown.writer import Style, markdown_of
 from fingerpost.generation.markdown.blocks import (
     is_callout,
+    join_sublists,
     keep_asides,
     keep_letters,
     mark_terms,
@@ -115,6 +116,7 @@ def page_as_markdown(site: Site, page: Page, title: str) -> PageMarkdown:
     quote_noted_lines(main)
     plain_code(main)
     mark_terms(main)
+    join_sublists(main)
     keep_letters(main)
     mark_footnotes(main)
     set_apart(main)
