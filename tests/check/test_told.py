@@ -195,3 +195,34 @@ def test_a_title_is_not_blamed_for_a_page_in_another_language():
     result = built(widget({"/install.html": foreign, "/install.md": twin("Einrichtung", OTHER)}))
 
     assert severities(result, "stale-title") == ["note"]
+
+
+def test_a_page_of_one_sentence_is_in_the_bundle_that_has_its_title():
+    changes = {
+        "/demo.html": page("Try it", "See the live demo and its source."),
+        "/llms-full.txt": f"{BUNDLE}\n# Try it\n\nSee the ::demo-link:: here.\n",
+    }
+
+    found = checked(widget(changes, add="- [Try it](/demo.html): A demo\n", menu=["/demo.html"]))
+
+    assert "lacks most or all" not in found.said("stale-bundle")
+
+
+def test_a_sitemap_of_bare_paths_leaves_the_address_to_the_index():
+    files = {path: text.replace("{origin}", "") for path, text in widget().items()}
+    files["/index.html"] = files.pop("/")
+    files["/llms.txt"] = HEAD + ENTRIES.replace("{origin}", "https://a.dev")
+
+    assert check(write_site(Path("site"), files)).base_url == "https://a.dev/"
+
+
+def test_a_bundle_need_not_have_the_description_that_opens_a_twin():
+    said = "Learn how the archive gets on to your machine."
+    head = f'<meta name="description" content="{said}">'
+    changes = {
+        "/install.html": page("Install", f"{said}</p><p>{INSTALL}", head=head),
+        "/install.md": twin("Install", f"> {said}\n\n{INSTALL}"),
+        "/llms-full.txt": BUNDLE,
+    }
+
+    assert not severities(built(widget(changes)), "stale-bundle")

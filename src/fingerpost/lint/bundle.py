@@ -165,7 +165,10 @@ def _find_newer(bundle: Bundle, standings: list[InBundle], twins: dict[str, Twin
         if twin := twins.get(standing.page.url):
             own = [text for text in twin.cut.paragraphs if repeats[text] == 1 and text[0] != "#"]
             standing.held = sum(text in verbatim for text in own)
-            pieces = [p for text in own if text not in verbatim for p in copy_pieces(text)]
+            # A twin often opens with the page's description, which a bundle need not have.
+            summary = f"> {standing.page.html.meta.get('description')}"
+            rest = (text for text in own if text not in verbatim and text != summary)
+            pieces = [piece for text in rest for piece in copy_pieces(text)]
             pieces += (p for c in twin.cut.code if c not in verbatim for p in code_pieces(c))
             # Where the twin and the page differ, the twin is at fault and the bundle may be right.
             page = page_haystack(standing.page)

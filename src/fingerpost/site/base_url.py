@@ -31,6 +31,8 @@ def infer_base_url(site: Site, *, is_folder: bool = False) -> str | None:
         if not claimed:
             continue
         origin = _usual_origin(claimed)
+        if same_site(origin, NO_ADDRESS):  # a sitemap of bare paths names no host
+            continue
         if same_site(origin, site.base_url):
             return None
         # A development address in a live site's sitemap is a mistake, not its true home.

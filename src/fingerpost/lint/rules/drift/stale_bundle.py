@@ -71,9 +71,13 @@ def check(subject: SiteSubject) -> Iterator[Fault]:
     name, comparison = bundle.url, compare(subject, bundle)
     listed = _listed(subject, comparison.standings)
     absent = [standing for standing in listed if standing.is_absent and _has_prose(standing)]
+    headings = {fold(text) for text in bundle.cut.paragraphs if text[0] == "#"} if absent else set()
+    # One sentence that is spelled otherwise does not show that a page under its title is missing.
+    absent = [s for s in absent if len(s.newer) > 1 or fold(s.page.html.heading) not in headings]
+    untitled = [s for s in absent if fold(s.page.html.heading) not in headings]
     present = sum(2 * standing.held > len(standing.newer) for standing in listed)
     is_apart = comparison.is_own_text and 2 * present < len(listed)
-    if 3 * present >= len(listed) > 2 * len(absent) and (lost := _lost(subject, listed, absent)):
+    if 3 * present >= len(listed) > 2 * len(absent) and (lost := _lost(subject, listed, untitled)):
         yield Fault(
             f"{name} lacks {len(lost):,} pages that the index offers, and that have no twin",
             url=name,
@@ -112,20 +116,17 @@ def _lost(
     subject: SiteSubject, listed: Sequence[InBundle], absent: Sequence[InBundle]
 ) -> list[InBundle]:
     """Several whole pages of documentation, out of sections whose other pages the bundle has."""
-    if len(absent) < _SEVERAL or subject.bundle is None:
+    if len(absent) < _SEVERAL:
         return []
     entries = ((subject.page_of(target), target.link.section) for target in subject.listings)
     sections = {page.url: section for page, section in entries if page}
     held = {sections.get(s.page.url) for s in listed if s.held > len(s.newer)} - {None}
-    headings = {fold(text) for text in subject.bundle.cut.paragraphs if text[0] == "#"}
     whole = [
         standing
         for standing in absent
-        for page in [standing.page]
         if len(standing.newer) >= _A_BODY * max(1, standing.held)
-        and fold(page.html.heading) not in headings
-        and page.url not in subject.site.twins
-        and not is_peripheral(page)
+        and standing.page.url not in subject.site.twins
+        and not is_peripheral(standing.page)
     ]
     among_held = sum(sections.get(standing.page.url) in held for standing in whole)
     return whole if among_held >= _SEVERAL else []
