@@ -9,6 +9,7 @@ from fingerpost.core import urls
 from fingerpost.core.findings import Finding, Severity
 from fingerpost.core.hashes import text_hash
 from fingerpost.core.wording import clip
+from fingerpost.formats.llms_txt import LlmsTxt
 from fingerpost.lint.causes import Blame, Suspect, blames_of, by_cause, placed
 from fingerpost.lint.rule import FOLD_AT, Fault, Rule
 from fingerpost.lint.subject import Subject
@@ -18,6 +19,8 @@ _QUOTED = 1000
 #: What differs between two fixes of one kind: addresses, numbers and quoted words.
 _PARTICULARS = re.compile(r"“[^”]{0,300}”|`[^`]{0,300}`|(?<!\S)(?=\S*[/\d])\S+")
 _JOINED_BY_FIX = ("structure", "drift")
+#: The most lines that the words of a link wrap on to.
+_WRAPPED = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,8 +67,12 @@ def locate(rule: Rule, faults: Iterable[Fault], subject: Subject) -> Iterator[Pl
         path = "" if rule.by_key_alone else (url or "").replace(origin, "")
         key = (fault.key or ("" if fault.url else source)).replace(origin, "")
         seen[path, key] += 1
-        line = None if in_child else fault.line
-        at = f" (line {fault.line} of {index.url})" if in_child and fault.line else ""
+        number = fault.line
+        if number and fault.url and rule.group == "links":
+            number = _line_of_address(index, sources[index.url], number, fault.url)
+            source = "".join(sources[index.url][number - 1 : number])
+        line = None if in_child else number
+        at = f" (line {number} of {index.url})" if in_child and number else ""
         finding = Finding(
             rule=rule.id,
             severity=_severity(rule, fault, settings.severity),
@@ -87,6 +94,17 @@ def locate(rule: Rule, faults: Iterable[Fault], subject: Subject) -> Iterator[Pl
         yield PlacedFault(
             finding, fault.cause, fold_at, key, rule.by_key_alone, fault.evidence, slip, blames
         )
+
+
+def _line_of_address(index: LlmsTxt, lines: Sequence[str], line: int, url: str) -> int:
+    """A link whose words wrap has its address on a later line than it starts on."""
+    text = "".join(lines[line - 1 : line])
+    if text.rfind("[") <= text.rfind("]"):
+        return line
+    here = (link for link in index.links if link.line == line)
+    hrefs = [link.href for link in here if link.url.partition("#")[0] == url.partition("#")[0]]
+    near = enumerate(lines[line - 1 : line + _WRAPPED], line)
+    return next((n for n, written in near if any(href in written for href in hrefs)), line)
 
 
 def fold(located: Iterable[PlacedFault], accepted: Collection[str] = ()) -> list[Finding]:
@@ -139,7 +157,13 @@ def _common_fix(fixes: Sequence[str]) -> str:
     kinds: dict[str, list[str]] = defaultdict(list)
     for fix, times in Counter(fixes).items():
         kinds[_PARTICULARS.sub("", fix)] += [fix] * times
+    # One that only adds "If …" to another covers that one too.
+    for longer in list(kinds):
+        shorter, condition, _ = longer.partition(" If ")
+        if condition and longer in kinds and shorter in kinds:
+            kinds[longer] += [kinds[longer][0]] * len(kinds.pop(shorter))
     if len(kinds) == 1:
+        (fixes,) = kinds.values()
         return fixes[0] + " Do the same for the others." * (len(set(fixes)) > 1)
     commonest = sorted(kinds.values(), key=len, reverse=True)[:_EXAMPLES]
     parts = (
@@ -158,4 +182,6 @@ def _usual_slip(group: Sequence[PlacedFault]) -> str:
 def _example(one: PlacedFault) -> str:
     finding, said = one.finding, placed(one.finding)
     shown = (one.evidence if finding.line else finding.evidence).partition("\n")[0]
-    return f"{said}: {clip(shown, 120)}" if shown else said
+    # An address that is cut short cannot be used.
+    most = 300 if "://" in shown else 120
+    return f"{said}: {clip(shown, most)}" if shown else said

@@ -90,11 +90,16 @@ def _among_pages(index: LlmsTxt, found: list[PlainAddress]) -> list[PlainAddress
         return is_offered and is_own and not NOT_A_PAGE.search(path)
 
     candidates = {one.link.line for one in found if is_page(one)}
+    in_items = {
+        n for p in index.passages if p.kind == "item" for n in range(p.line, p.end_line + 1)
+    }
+    if 2 * len(in_list := candidates & in_items) > len(candidates):
+        # A line of prose that leads up to the list is no part of it.
+        first = min(in_list)
+        candidates = {line for line in candidates if line >= first}
     listed = {entry.line for entry in index.entries if is_listing(entry)} | candidates
     items = {entry.line for entry in index.entries if entry.depth <= 1} | candidates
     pages, everything = (Counter(bisect_right(lines, n) for n in some) for some in (listed, items))
     mostly = {at for at, count in pages.items() if 2 * count >= everything[at] and count > 1}
-    return [
-        one._replace(is_entry=is_page(one) and bisect_right(lines, one.link.line) in mostly)
-        for one in found
-    ]
+    entries = {line for line in candidates if bisect_right(lines, line) in mostly}
+    return [one._replace(is_entry=one.link.line in entries and is_page(one)) for one in found]

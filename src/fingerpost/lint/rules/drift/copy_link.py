@@ -37,7 +37,7 @@ from fingerpost.lint.references import Reference, references_in
 from fingerpost.lint.repairs import BASE_LEFT_OUT, NO_TWIN, Repair, namesake, page_meant
 from fingerpost.lint.rule import Fault, rule
 from fingerpost.lint.site_subject import SiteSubject
-from fingerpost.lint.targets import State, is_in_another_edition, is_one_language, state_of
+from fingerpost.lint.targets import State, is_in_another_edition, is_one_language, state_of, works
 from fingerpost.site.content import stem_of, why_not_content
 from fingerpost.site.editions import FOLDER_NAMES
 from fingerpost.site.origin import text_of
@@ -132,25 +132,32 @@ def _dead_on_the_page_too(subject: SiteSubject, found: _Found) -> Iterator[Fault
             path = site.scope.relative(url)
             is_built = site.scope.top_of(url) in built or "/" not in path[1:]
             meant = page_meant(site, url) or namesake(site, url, is_built=is_built)
-            works = meant.url if meant else _less_its_edition(site, path)
+            right = meant.url if meant else _less_its_edition(site, path)
             holders = _pages_with(site, url)
             own = [page for page in holders if page in copy.pages] or holders
             foreign = _as_foreign(path)
             where = own[0].url if own and copy is subject.bundle else "the pages"
             said = "A page of that name is" if meant else "Less its language and version, it is"
-            evidence = [f"{said} at {works}"] * bool(works)
+            if right and _differs_in_case(url, right):
+                said = "With other capitals, it is"
+            evidence = [f"{said} at {right}"] * bool(right)
             evidence += [f"The link is on {some([p.url for p in holders])}"] * (len(holders) > 1)
             yield Fault(
                 f"{copy.url} links to {clip(one.href, 120)}, which is dead on {where} too",
                 url=copy.url,
                 fix=foreign or _IN_THE_SOURCE,
                 evidence="\n".join(evidence),
-                severity=None if is_built or works or foreign else Severity.NOTE,
+                severity=None if is_built or right or foreign else Severity.NOTE,
                 cause="links in the Markdown copies lead nowhere",
-                is_slight=all(map(is_peripheral, own)) or (copy is subject.bundle and not works),
+                is_slight=all(map(is_peripheral, own)) or (copy is subject.bundle and not right),
                 leads_to=url,
                 key=url.removeprefix(urls.origin_of(url)),
             )
+
+
+def _differs_in_case(url: str, other: str) -> bool:
+    one, two = urls.page_stem(url), urls.page_stem(other)
+    return one != two and one.lower() == two.lower()
 
 
 def _as_foreign(path: str) -> str:
@@ -214,13 +221,16 @@ def _dead(site: Site, copy: Copy, one: Reference, why: str, *, is_joined: bool) 
     if meant and meant.slip.startswith(BASE_LEFT_OUT):
         fix = f"Put {urls.path_of(site.base_url)} ahead of the link's path: {meant.url} works."
     elif page and site.twins and page.url not in site.twins and not why_not_content(site, page):
-        fix = f"Publish a twin of {page.url}, or have the generator link to that page."
+        linked = _as_linked(site, page, one.url)
+        fix = f"Publish a twin of {linked}, or have the generator link to that page."
     elif site.scope.contains(one.url) and (foreign := _as_foreign(site.scope.relative(one.url))):
         fix = foreign
     elif one.kind == "image":
         fix = "Have the generator write the address that the image has on the built page."
     elif len(copy.pages) == 1 and f'="{one.href}"'.encode() in copy.pages[0].response.body:
         fix = fix or _IN_THE_SOURCE
+    elif one.is_relative and not (site.scope.contains(one.url) or _A_PAGE.search(one.url)):
+        fix = fix or "Write the file's whole address, such as the one in its repository."
     elif _names_a_source(site, one):
         fix = fix or "Have the generator write the page's address in place of its file's name."
     elif meant and len(copy.pages) > 1 and not page:
@@ -240,13 +250,30 @@ def _dead(site: Site, copy: Copy, one: Reference, why: str, *, is_joined: bool) 
     )
 
 
+def _as_linked(site: Site, page: Page, twin_url: str) -> str:
+    """The page's address in the folder that the link names, which may have an alias."""
+    is_alias = site.scope.contains(twin_url) and urls.looks_like_twin(twin_url)
+    is_alias = is_alias and site.scope.top_of(twin_url) != site.scope.top_of(page.url)
+    spellings = urls.page_spellings(twin_url) if is_alias else ()
+    return next((url for url in spellings if works(site, url)), page.url)
+
+
 def _meant(site: Site, copy: Copy, one: Reference) -> Repair | None:
     """A twin may keep links that are relative to its page, or to the page's source file."""
     pages = [page.url for page in copy.pages[:1] if one.is_relative]
     beside = [urls.resolve(at, one.href) for url in pages for at in (url, url.rstrip("/"))]
     found = (page_meant(site, url) or _as_it_is(site, url) for url in beside if url)
     meant = page_meant(site, one.url) or next(filter(None, found), None)
-    return meant or _as_on_the_page(site, copy, one)
+    meant = meant or _as_on_the_page(site, copy, one)
+    if not meant and one.url.endswith(".md/"):
+        return _as_it_is(site, one.url[:-1])
+    if not meant and site.scope.contains(one.url):
+        _, top, below = [*site.scope.relative(one.url).split("/", 2), ""][:3]
+        # The default language has no folder of its own.
+        is_language = below and FOLDER_NAMES["language"].fullmatch(top)
+        if is_language and not works(site, f"{site.base_url}{top}/"):
+            return _as_it_is(site, site.base_url + below)
+    return meant
 
 
 def _as_on_the_page(site: Site, copy: Copy, one: Reference) -> Repair | None:

@@ -16,7 +16,7 @@ is gone is a warning of [copy-link](#copy-link).
 
 A llms-full.txt that is only a list of links, or a copy of llms.txt, is one note and is not
 compared. One that is made of Sphinx's sources is checked only for whole pages. No bundle need hold
-the home page.
+the home page. Where a version's own llms-full.txt has the text, the fix is to copy that one.
 
 Fix: build llms-full.txt in the same run as the pages.
 """
@@ -32,14 +32,18 @@ from fingerpost.lint.coverage import expected_pages
 from fingerpost.lint.extent import is_peripheral
 from fingerpost.lint.faithful import Difference
 from fingerpost.lint.habit import is_the_habit
-from fingerpost.lint.parity import how_many
+from fingerpost.lint.parity import Piece, how_many
 from fingerpost.lint.prose import is_statement, word_count
 from fingerpost.lint.rule import Fault, rule
 from fingerpost.lint.site_subject import SiteSubject
+from fingerpost.lint.targets import works
 from fingerpost.lint.words import quote
 from fingerpost.site.content import front_page
 from fingerpost.site.crawl import FAILING, FORBIDDEN, NEEDS_JAVASCRIPT, UNANSWERED
+from fingerpost.site.editions import FOLDER_NAMES
 from fingerpost.site.locks import is_locked
+from fingerpost.site.pages import Page
+from fingerpost.site.site import Site
 
 #: Words.
 _A_PAGE = 30
@@ -106,7 +110,7 @@ def check(subject: SiteSubject) -> Iterator[Fault]:
             # A page that is left out may still share some sentences with one that is not.
             is_held = bool(standing.older) or standing.held >= 3 * len(standing.newer)
             is_there = standing.page.url in offered or (standing.has_own_part and is_held)
-            yield _behind(name, standing, is_there, is_exact)
+            yield _behind(site, standing, is_there, is_exact)
     yield from (_left_out(name, standing) for standing in absent)
     if not is_source:
         yield from _orphans(subject, comparison)
@@ -173,24 +177,42 @@ def _has_prose(standing: InBundle) -> bool:
     return 2 * statements >= len(standing.newer) and "llms" not in standing.page.path.lower()
 
 
-def _behind(name: str, standing: InBundle, is_there: bool, is_exact: bool) -> Fault:
+def _behind(site: Site, standing: InBundle, is_there: bool, is_exact: bool) -> Fault:
+    name = site.bundle.url
     found = Difference(standing.newer, standing.older)
     is_shown = is_exact or standing.is_edited or standing.grave.is_of_imports
     grave = standing.grave if is_there and is_shown else Difference()
     shown = grave or found
     cause = f"{_NO_IMPORTS if grave.is_of_imports else _BEHIND} {name}"
     passages = how_many(max(shown.lost, shown.added, key=len))
+    fix = "" if standing.is_edited else grave.fix("llms-full.txt")
+    if newer := _newer_bundle(site, standing.page, grave.lost):
+        fix = f"{newer} has the page's text. Copy it to {name} at each release."
     return Fault(
         f"{name} differs from {standing.page.url} in {passages}",
         url=standing.page.url,
         evidence="\n".join(_quoted(shown)),
-        fix="" if standing.is_edited else grave.fix("llms-full.txt"),
+        fix=fix,
         severity=None if grave else Severity.NOTE,
         cause=cause
         if grave
         else f"pages differ from their text in {name}, in ways that may be meant",
         key=" ".join(_quoted(found)),
     )
+
+
+def _newer_bundle(site: Site, page: Page, lost: Sequence[Piece]) -> str | None:
+    """The llms-full.txt in the folder of the page's version, if that has what this one lacks."""
+    top = site.scope.top_of(page.url)
+    url = f"{site.base_url}{top}/llms-full.txt"
+    if not lost or not FOLDER_NAMES["version"].fullmatch(top) or url == site.bundle.url:
+        return None
+    if not works(site, url):
+        return None
+    parts = [site.snapshot.visit(url).final]
+    text = site.derive(("bundle of", top), lambda: Bundle(url, parts, (), ()).haystack())
+    said = (part for piece in lost for part in piece.text.split("…") if fold(part))
+    return url if all(map(text.contains, said)) else None
 
 
 def _quoted(difference: Difference) -> list[str]:

@@ -53,6 +53,8 @@ _RENDER = (
     "Make the twins from the rendered pages. If the text is for people alone, name it with "
     "`--leave-out`."
 )
+#: A line of code that calls or assigns, and is no comment.
+_A_STEP = re.compile(r"(?![#/]).{0,200}?(?:\w\(| = | <- )")
 _LABELLED = re.compile(r"([^:：]{2,40})[:：] ?\S{0,20}\d\S{0,20}$")
 
 
@@ -88,7 +90,7 @@ def check(subject: SiteSubject) -> Iterator[Fault]:
             written, last = " ".join(row[0].split()), quote(row[1], 120)
             yield twin.place.fault(
                 f"{twin.url} has a table whose row is cut short by a `|` inside a cell",
-                evidence=f"{quote(written, 160)} ends on the page with {last}\nPage: {page.url}",
+                evidence=f"{quote(written, 160)} should end in the cell {last}\nPage: {page.url}",
                 fix="Have the converter write a `|` inside a cell as `\\|`, in code too.",
                 cause="twins have table rows that are cut short by a `|` inside a cell",
                 key="|",
@@ -175,11 +177,17 @@ def _ending(piece: Piece) -> str:
     return piece.text if piece.is_code else piece.text[-_ENDING:]
 
 
+def _how_obscure(piece: Piece) -> int:
+    """A sentence shows a loss best, then a line of a sample, and last a cell or printed output."""
+    if piece.is_code:
+        return 1 if _A_STEP.match(piece.text) else 3
+    return 0 if piece.text.rstrip("\"'”’) ").endswith((".", "!", "。", "！")) else 2
+
+
 def _fault(twin: Twin, page: Page, found: Difference, grave: Difference) -> Fault:
     shown, evidence = grave or found, []
     if shown.lost:
-        # Where text is only missing, the author's prose shows that better than a line of code.
-        first = shown.lost[0] if shown.added else min(shown.lost, key=lambda piece: piece.is_code)
+        first = shown.lost[0] if shown.added else min(shown.lost, key=_how_obscure)
         under = f", under {quote(first.heading, 40)}" if first.heading else ""
         evidence.append(f"Only in the page{under}: {quote(first.text, 240)}")
     if shown.added:

@@ -24,6 +24,7 @@ from fingerpost.lint.site_subject import SiteSubject
 from fingerpost.lint.twin import Twin
 from fingerpost.lint.words import quote
 from fingerpost.site.content import front_page
+from fingerpost.site.origin import text_of
 
 _ONLY_TAGS = "twins keep the tags of their components"
 
@@ -60,6 +61,10 @@ def _stands_for_text(copy: Copy, leftover: str) -> bool:
 def _raw(subject: SiteSubject, copy: Copy, lost: list[Piece]) -> Fault:
     leftovers = sorted(copy.leftovers, key=partial(_stands_for_text, copy), reverse=True)
     evidence = some([quote(leftover) for leftover in leftovers])
+    if copy is subject.bundle:
+        before, found, _ = text_of(subject.site.bundle.response).partition(leftovers[0])
+        line = before.count("\n") + 1
+        evidence += f"\nThe first of these is on its line {line}" * bool(found)
     is_grave = bool(lost) or (bool(copy.pages) and _stands_for_text(copy, leftovers[0]))
     return copy.place.fault(
         f"{copy.url} has source that was never rendered",

@@ -80,7 +80,9 @@ def _hint(site: Site, target: LinkTarget) -> str:
         return "Leave the file out of the index: builders make no page of a name with `_` ahead."
     found = site.derive("mapped names", lambda: _by_name(site)).get(_name(target.url), [])
     if len(found) == 1 and works(site, found[0]):
-        return f"Correct the address, or remove the entry. A page of that name is at {found[0]}."
+        twins = urls.twin_spellings(found[0])[:4] if urls.looks_like_twin(target.url) else []
+        best = next((twin for twin in twins if works(site, twin)), found[0])
+        return f"A page of that name is at {best}. Link to it, if it is the one meant."
     return ""
 
 

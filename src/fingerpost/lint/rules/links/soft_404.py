@@ -18,6 +18,7 @@ from fingerpost.lint.words import quote
 from fingerpost.site.origin import text_of
 
 _ERROR_PAGE = re.compile(r"(?<!error)(?<!errors)/404(?:/|(?:/index)?(?:\.\w{2,4}){1,2})?$")
+_UNLIST = "Remove the entry. If a generator wrote it, have that leave the 404 page out."
 
 
 @rule("soft-404", Severity.ERROR, fold_at=FOLD_LATE)
@@ -29,10 +30,11 @@ def check(subject: SiteSubject) -> Iterator[Fault]:
         fixed = subject.repairs.get(target.url)
         said = page.text or page.title or text_of(target.visit.final).strip()
         what = "the site's reply to a missing page" if said else "nothing"
+        fix = _UNLIST if _ERROR_PAGE.search(target.url) else ""
         yield target.place.fault(
             f"{target.url} answers {target.visit.final.status}, but with {what}",
             evidence=quote(said, 160) if said else "",
-            fix=f"Link to {fixed.url}, which works." if fixed else "",
+            fix=f"Link to {fixed.url}, which works." if fixed else fix,
             cause=f"links {fixed.slip if fixed else 'answer 200, but with no such page'}",
             slip=fixed.shared_slip if fixed else "",
         )
@@ -42,6 +44,6 @@ def check(subject: SiteSubject) -> Iterator[Fault]:
         if is_error_page and id(link) not in reported and not subject.is_excluded(link.url):
             yield FaultPlace(link.url, link.line).fault(
                 f"{link.url} is the site's page for a missing address",
-                fix="Remove the entry.",
+                fix=_UNLIST,
                 severity=Severity.WARNING,
             )

@@ -8,11 +8,12 @@ canonical link names the site itself and its home page never names that host. Su
 reported where the index lists only its pages, and they are this site's under another base path. A
 link to localhost in running text, as in "open your dashboard", is left alone. A few entries
 on a private or preview host whose paths this site does not have may be meant, and are a note.
+Where the pages are found on the site, the fix gives the host and base path to write.
 
 Fix: link to the site's public address. If a generator writes these links, set that address there.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import islice
 from posixpath import commonpath, dirname
@@ -49,10 +50,51 @@ def check(subject: Subject) -> Iterator[Fault]:
         links = [link for _, link in members if not address_fault(link.href)]
         what, severity = _judge(subject, site, origin, links) if links else ("", None)
         cause = f"links name {origin}, {what}"
-        for index, link in members if what else ():
-            message = f"{link.url} is on {what}"
-            place = FaultPlace(link.url, link.line, index)
-            yield place.fault(message, severity=severity, cause=cause, slip=slips.WRONG_ORIGIN)
+        if not what:
+            continue
+        if more := _on_the_same_lines(subject, origin, members):
+            cause += f", as {'does' if more == 1 else 'do'} {more:,} more on the same lines"
+        fix = _replacement(site, origin, links) if site and severity is not Severity.NOTE else ""
+        for index, link in members:
+            yield FaultPlace(link.url, link.line, index).fault(
+                f"{link.url} is on {what}",
+                fix=fix,
+                severity=severity,
+                cause=cause,
+                slip=slips.WRONG_ORIGIN,
+            )
+
+
+def _on_the_same_lines(subject: Subject, origin: str, members: list[tuple[LlmsTxt, Link]]) -> int:
+    """How many other links name the host, as where entries are run together."""
+    lines = Counter((index.url, link.line) for index, link in members)
+    named = Counter(
+        (index.url, link.line)
+        for index in subject.indexes
+        for link in index.links
+        if link.url.startswith(f"{origin}/")
+    )
+    return sum(max(0, named[line] - entries) for line, entries in lines.items())
+
+
+def _replacement(site: Site, origin: str, links: list[Link]) -> str:
+    """The fix that was tried, since a new host alone leaves a link with an old base path dead."""
+    paths = _paths(links)
+    if not paths or site.scope.on_host(origin) or not _is_disowned(site, urls.host_of(origin)):
+        return ""
+    tried = spread(paths, _TRIED)
+    for old in dict.fromkeys(["", _shared_folder(paths)]):
+        for new in dict.fromkeys([urls.origin_of(site.base_url), site.base_url[:-1]]):
+            if 2 * sum(works(site, new + path[len(old) :]) for path in tried) > len(tried):
+                return (
+                    f"Write {new}/ in place of {origin}{old}/. "
+                    "If a generator writes these links, set that address there."
+                )
+    return ""
+
+
+def _shared_folder(paths: list[str]) -> str:
+    return commonpath([dirname(path) for path in paths]).rstrip("/")
 
 
 def _judge(
@@ -117,7 +159,7 @@ def _is_rebased(site: Site, links: list[Link]) -> bool:
     paths = _paths(links)
     if len(paths) < _TRIED or _lists_own_pages(site):
         return False
-    shared = len(commonpath([dirname(path) for path in paths]).rstrip("/"))
+    shared = len(_shared_folder(paths))
     tried = spread(paths, _TRIED_AFTER_A_MOVE)
     here = sum(_is_here(site, path[shared:]) for path in tried if path[shared:] != "/")
     return here >= max(_TRIED, 2 * len(tried) / 3)

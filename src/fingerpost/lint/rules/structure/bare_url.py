@@ -4,7 +4,8 @@ A model can follow it, and so do the readers of `measure`. But tools that parse 
 link there, and so never fetch it. It is a warning in a list of the site's own pages, and a note for
 any other address that stands as an entry's link would, or in a file that is mostly prose and has no
 Markdown link. An address under a linked entry, or another form of a page that the file links to, is
-a note too. Details such as `Website:` and addresses in running text are not reported. The `links`
+a note too, and so is a line of prose ahead of the list.
+Details such as `Website:` and addresses in running text are not reported. The `links`
 rules try plain addresses too.
 
 Fix: write it as `- [Title](address): notes`.

@@ -24,6 +24,7 @@ from fingerpost.lint.subject import Subject
 from fingerpost.lint.words import quote
 
 _HABIT, _MANY = 3, 10
+_QUOTED = 40
 
 
 @rule("description-cut", Severity.WARNING, Needs.INDEX)
@@ -34,8 +35,9 @@ def check(subject: Subject) -> Iterator[Fault]:
         least = min(max(_HABIT, len(links) / 10), _MANY)
         is_habit = sum(how == "unmarked" for _, how in cuts) >= least
         for link, how in cuts:
+            ending = _ending(link.description)
             yield Fault(
-                f"The description of {quote(link.title, 40)} stops at “…{link.description[-40:]}”",
+                f"The description of {quote(link.title, 40)} stops at “…{ending}”",
                 link.line,
                 link.url,
                 severity=None if is_habit and how == "unmarked" else Severity.NOTE,
@@ -43,6 +45,11 @@ def check(subject: Subject) -> Iterator[Fault]:
                 index=index,
                 slip=slips.RAW_DESCRIPTIONS,
             )
+
+
+def _ending(text: str) -> str:
+    """Its last words, whole."""
+    return text if len(text) <= _QUOTED else text[-_QUOTED - 1 :].split(" ", 1)[-1]
 
 
 def _how_cut(subject: Subject, link: Link) -> str:

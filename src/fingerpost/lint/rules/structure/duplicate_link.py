@@ -3,24 +3,66 @@
 A repeat costs tokens and offers an agent nothing new. It is a warning where an entry repeats the
 title and address of another under the same heading. Under another title or heading it may well be
 meant, and is a note. Links to different anchors of one page, and mentions in notes, are not
-repeats.
+repeats. Where the site's menu has the same slip, the finding names its items.
 
 Fix: keep the entry with the better description, or correct the address.
 """
 
 from collections.abc import Iterator
+from dataclasses import replace
 from urllib.parse import unquote
 
+from fingerpost.core import urls
 from fingerpost.core.findings import Severity
+from fingerpost.core.wording import some
+from fingerpost.formats.html import base_of, parse_tree
 from fingerpost.formats.llms_txt import Entry, LlmsTxt
+from fingerpost.formats.main_text import words_of
 from fingerpost.lint.entries import has_words, is_listing, siblings
-from fingerpost.lint.rule import Fault
-from fingerpost.lint.subject import entry_rule
+from fingerpost.lint.rule import Fault, Needs, rule
+from fingerpost.lint.site_subject import SiteSubject
+from fingerpost.lint.subject import Subject
 from fingerpost.lint.words import quote
+from fingerpost.site.origin import text_of
+
+_IN_THE_MENU = "Correct the menu's item that was meant for another page, and that item's entry."
 
 
-@entry_rule("duplicate-link", Severity.WARNING)
-def check(index: LlmsTxt) -> Iterator[Fault]:
+@rule("duplicate-link", Severity.WARNING, Needs.INDEX)
+def check(subject: Subject) -> Iterator[Fault]:
+    for index in subject.indexes:
+        for fault in _repeats(index):
+            url = fault.url if fault.severity is None else None
+            if url and isinstance(subject, SiteSubject) and (items := _in_the_menu(subject, url)):
+                evidence = (
+                    f"Items of the site's menu that lead there: {some(list(map(quote, items)))}"
+                )
+                yield replace(fault, index=index, evidence=evidence, fix=_IN_THE_MENU)
+            else:
+                yield replace(fault, index=index)
+
+
+def _in_the_menu(subject: SiteSubject, url: str) -> list[str]:
+    """The items of one menu that lead to this page, if it has two with different words."""
+    page = subject.site.pages.find(url)
+    if page is None:
+        return []
+    tree = parse_tree(text_of(page.response))
+    base, key = base_of(tree, page.url), urls.page_key(page.url)
+    for menu in tree.css("nav"):
+        links = ((a, a.attrs.get("href") or "#") for a in menu.css("a[href]"))
+        own = (
+            a
+            for a, href in links
+            if "#" not in href and urls.page_key(urls.resolve(base, href) or "") == key
+        )
+        labels = list(dict.fromkeys(filter(None, map(words_of, own))))
+        if len(labels) > 1:
+            return labels
+    return []
+
+
+def _repeats(index: LlmsTxt) -> Iterator[Fault]:
     first: dict[str, Entry] = {}
     for group in siblings(index):
         here: dict[tuple[str, str, int], Entry] = {}

@@ -42,6 +42,13 @@ _FAULTS = tuple(
         (r"^\[[^\])]{2,300}$", "it is cut short"),
     )
 )
+#: For slips of one character, where the rest of the line is best left as it is.
+_MENDS = {
+    "the address opens with two parentheses": "Write one `(` ahead of the address.",
+    "the address ends with `]` in place of `)`": "End the address with `)`, in the source if "
+    "the file is generated.",
+    "a space parts the title from the address": "Take out the space between `]` and `(`.",
+}
 
 
 @entry_rule("malformed-entry", Severity.ERROR)
@@ -72,7 +79,8 @@ def check(index: LlmsTxt) -> Iterator[Fault]:
                     yield Fault(
                         f"A link in the text cannot be read: {fault}",
                         line,
-                        fix="Write the link as `[words](address)`, or take it out.",
+                        fix=_MENDS.get(fault)
+                        or "Write the link as `[words](address)`, or take it out.",
                         severity=Severity.WARNING,
                         cause=f"links in the text cannot be read: {fault}",
                     )
@@ -85,7 +93,7 @@ def check(index: LlmsTxt) -> Iterator[Fault]:
 
 def _lost(fault: str, line: int) -> Fault:
     cause = f"entries have no link that can be read: {fault}"
-    return Fault(f"No link can be read here: {fault}", line, cause=cause)
+    return Fault(f"No link can be read here: {fault}", line, fix=_MENDS.get(fault, ""), cause=cause)
 
 
 def _loses_entry(passage: Passage, line: int) -> bool:
