@@ -120,3 +120,12 @@ def test_a_version_within_a_language_has_both_in_its_name(tmp_path):
     site = write_site(tmp_path, built(BASE, pages))
     generate(site, out=site)
     assert (site / "es/1.0/llms.txt").read_text().startswith("# Acme 1.0 (Español)\n")
+
+
+def test_a_languages_own_index_with_no_link_in_it_is_not_linked(site):
+    own = {
+        "zh/llms.txt": "# 中文\n\n> A new project\n",
+        "es/llms.txt": "# Acme\n\n- [Uno](install/)\n",
+    }
+    found = targets(generate(write_site(site, own)).text)
+    assert ("zh/llms.txt" in found, "es/llms.txt" in found) == (False, True)

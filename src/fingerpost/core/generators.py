@@ -72,7 +72,9 @@ WORKING_NOTES = re.compile(
     r"|/([A-Z]+(_[A-Z]+)+|RELEASING|TODO|NOTES)$"
 )
 #: A repository's instructions to coding agents.
-AGENT_RULES = re.compile(r"^(/[^/]+)?/(CLAUDE|AGENTS|GEMINI)$")
+AGENT_RULES = re.compile(
+    r"^(/[^/]+)?/(CLAUDE|AGENTS|GEMINI)$|/(copilot-instructions|\.?(cursor|windsurf|cline)rules)$"
+)
 #: The `<meta>` names whose content may be `draft`.
 DRAFT_METAS = ("quarto:status", "status")
 DRAFT_PATH = re.compile(r"^/(\w+/)?_?drafts/.")

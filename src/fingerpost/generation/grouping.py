@@ -30,6 +30,7 @@ from fingerpost.generation.versions import is_numbered, version_folder, version_
 from fingerpost.site.content import is_housekeeping, is_product, is_shop, stem_of
 from fingerpost.site.origin import text_of
 from fingerpost.site.pages import Page
+from fingerpost.site.placeholders import is_empty, is_placeholder
 from fingerpost.site.site import Site
 
 #: The proposal's name for the section of links that a reader may skip.
@@ -361,7 +362,7 @@ class _Placer:
         return self._site.scope.relative(self._site.edition_root).startswith(f"{folder}/")
 
     def _name_of(self, folder: str) -> str:
-        hub = self._by_stem.get(folder)
+        hub = self._by_stem.get(folder) or self._empty_front(folder)
         names = (self._labels.get(hub.url, ""), self._titles.options(hub)[0]) if hub else ()
         own = (name for name in names if 0 < len(name) <= _LONGEST_NAME and not is_generic(name))
         own = (name for name in own if not names_no_part(name, self._titles.name))
@@ -371,6 +372,12 @@ class _Placer:
                 (name for name in own if re.search(r"\d", name)), version_name(folder + "/")
             )
         return next(own, humanise(last))
+
+    def _empty_front(self, folder: str) -> Page | None:
+        """It is in no index, and still has the folder's name for a title."""
+        page = self._site.pages.find(f"{self._site.base_url}{folder[1:]}/")
+        is_own = page and stem_of(page) == folder and page.html.heading
+        return page if page and is_own and (is_empty(page) or is_placeholder(page)) else None
 
     def _trail_of(self, folder: str, above: dict[str, Trail], in_menus: dict[str, Trail]) -> Trail:
         """Where a folder's pages go that no menu has: with their neighbours, if those agree."""
@@ -477,7 +484,8 @@ def _at_their_addresses(menu: Sequence[tuple[Page, MenuLink]]) -> list[tuple[Pag
         return len({*map(fold, link.trail)} & {*map(fold, stem_of(page).split("/")[:-1])})
 
     times = Counter(page.url for page, link in menu if link.trail and not link.heads)
-    twice = [(p, k) for p, k in menu if times[p.url] > 1 and k.trail and not k.heads]
+    # A group with no page of its own links to its first, which says nothing of that one's place.
+    twice = [(p, k) for p, k in menu if times[p.url] > 1 and k.trail]
     best: Counter[str] = Counter()
     for page, link in twice:
         best[page.url] = max(best[page.url], fit(page, link))

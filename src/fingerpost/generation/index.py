@@ -10,7 +10,7 @@ from fingerpost.core.responses import Kind
 from fingerpost.formats.llms_txt import LlmsTxt
 from fingerpost.formats.tokens import count_tokens
 from fingerpost.generation.distinguishing import distinguish
-from fingerpost.generation.grouping import OPTIONAL, MenuItem, place_pages, tree_of
+from fingerpost.generation.grouping import OPTIONAL, MenuItem, Trail, place_pages, tree_of
 from fingerpost.generation.labels import names_no_site
 from fingerpost.generation.languages import headings_in
 from fingerpost.generation.layout import Layout, Style
@@ -40,6 +40,8 @@ class Wishes:
     title: str = ""
     #: The URLs of the pages to list, where another index has the rest.
     only: Collection[str] | None = None
+    #: By page URL, the groups to list a page under, in place of the site's own.
+    trails: Mapping[str, Trail] | None = None
 
 
 def generate_index(site: Site, url: str, wishes: Wishes | None = None) -> dict[str, str]:
@@ -52,6 +54,7 @@ def generate_index(site: Site, url: str, wishes: Wishes | None = None) -> dict[s
     for item in items:
         if item.page:
             item.url = (wishes.addresses or {}).get(item.page.url, item.url)
+            item.trail = (wishes.trails or {}).get(item.page.url, item.trail)
             item.description = (wishes.descriptions or {}).get(item.page.url, "")
     titles = titles_of(site)
     style = style_of(site)

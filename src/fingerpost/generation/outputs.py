@@ -11,7 +11,7 @@ from fingerpost.generation.markup import index_head
 from fingerpost.generation.selection import select_pages, stale_twins
 from fingerpost.generation.titles import titles_of
 from fingerpost.generation.twins import missing_twins, twin_places, twin_text, withdrawn_twins
-from fingerpost.site.discovery import absence_of
+from fingerpost.site.discovery import absence_of, parse_index
 from fingerpost.site.site import Site
 
 
@@ -61,7 +61,7 @@ def one_file(site: Site, order: Order) -> dict[str, str]:
         if asks_for_all(site):
             items = page_items(edition.site)
             extras += (replace(item, trail=(edition.label, *item.trail[:1])) for item in items)
-        elif not absence_of(site, site.snapshot.visit(edition.index_url)):
+        elif _leads_anywhere(site, edition.index_url):
             extras.append(_link_to(edition))
     wishes = Wishes(nested=False, descriptions=order.descriptions, extras=extras)
     return generate_index(usual, root_url(usual), wishes)
@@ -78,8 +78,16 @@ def edition_files(site: Site, order: Order) -> EditionFiles:
             if not own:
                 continue
             files |= below.files | own
+        elif not _leads_anywhere(site, edition.index_url):
+            continue
         links.append(_link_to(edition))
     return EditionFiles(links, files)
+
+
+def _leads_anywhere(site: Site, index_url: str) -> bool:
+    """A theme may write an index with no links for a language that has no pages."""
+    visit = site.snapshot.visit(index_url)
+    return not absence_of(site, visit) and bool(parse_index(visit.final).links)
 
 
 def _link_to(edition: Edition) -> MenuItem:

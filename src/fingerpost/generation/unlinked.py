@@ -21,8 +21,7 @@ def unlinked_pages(site: Site, items: Sequence[MenuItem]) -> list[tuple[str, set
 
     They come with the outermost folder that has no other pages, or else singly, with "".
     """
-    pages = [item.page for item in items if item.page]
-    reached = _reached(site, [titles_of(site).home, *(i.page for i in items if i.label)])
+    pages, reached = [item.page for item in items if item.page], _led_to(site, items)
     # What its folder or its namespace puts in a group of linked pages stays with that group.
     shown = {item.trail[:1] for item in items if item.page in reached} - {(), (OPTIONAL,)}
     lost = [i.page for i in items if i.page and i.page not in reached and i.trail[:1] not in shown]
@@ -37,6 +36,18 @@ def unlinked_pages(site: Site, items: Sequence[MenuItem]) -> list[tuple[str, set
         return []
     # Many single pages are more likely a list that a script links to.
     return [(folder, own) for folder, own in aside if folder or 2 * singles <= linked]
+
+
+def strays(site: Site, items: Sequence[MenuItem]) -> set[str]:
+    """The URLs of all that no chain of links leads to, where links lead to most of the site."""
+    reached = _led_to(site, items)
+    lost = {item.page.url for item in items if item.page and item.page not in reached}
+    return lost if len(items) - len(lost) >= max(_A_REAL_SITE, 2 * len(lost)) else set()
+
+
+def _led_to(site: Site, items: Sequence[MenuItem]) -> set[Page]:
+    starts = [titles_of(site).home, *(item.page for item in items if item.label)]
+    return site.derive("reached pages", lambda: _reached(site, starts))
 
 
 def _reached(site: Site, starts: Sequence[Page | None]) -> set[Page]:

@@ -27,6 +27,7 @@ _LISTINGS = re.compile(
     r"/(tags?|tagged|topics?/[^/]+|authors?/[^/]+|archives?)(/[^/]+)?$|/(page/?|index)\d+$"
     r"|/(19|20)\d\d(/\d\d){0,2}$|^(/[a-z]{2})?/contributors/[^/]+$"
 )
+_A_DAY = re.compile(r"/(19|20)\d\d/\d\d/\d\d$")
 _LIST_HEADING = re.compile(r"^(tag|category|author)s?: |\b(posts?|docs?) tagged\b", re.I)
 _LATER_PAGE = re.compile(r"(|.*?/(?:blog|news|posts))/(page/?)?\d{1,3}")
 #: One of a numbered series that only fills a list, to try a theme.
@@ -138,7 +139,7 @@ class _Judge:
         # A shop's categories are what it offers.
         lists = _LISTINGS.search(stem) or (_CATEGORIES.search(stem) and not self.is_shop)
         is_list = lists and (_LIST_HEADING.search(html.heading) or not self._has_own_text(page))
-        if is_list or self._continues_a_list(page):
+        if (is_list and not self._is_post_of_a_day(page)) or self._continues_a_list(page):
             return "tag and archive pages"
         # A page about searching may stand again in a print view. A list's posts have their pages.
         if MACHINERY.search(stem) or (_TOOLS.search(stem) and not self._has_own_text(page, 3)):
@@ -182,6 +183,15 @@ class _Judge:
         pages = self._site.pages
         outside = (page for page in pages if not DRAFT_PATH.search(stem_of(page).lower()))
         return set(map(pages.find, {url for page in outside for url in page.html.links}))
+
+    def _is_post_of_a_day(self, page: Page) -> bool:
+        """A day's archive has the date for a heading, and its posts below it."""
+        stem, heading = stem_of(page), page.html.heading
+        if not (_A_DAY.search(stem) and heading) or re.search(
+            r"(19|20)\d\d|archive", heading, re.I
+        ):
+            return False
+        return not any(stem_of(other).startswith(f"{stem}/") for other in self._site.pages)
 
     def _continues_a_list(self, page: Page) -> bool:
         """As `/blog/2/` does, under the heading of `/blog/`."""

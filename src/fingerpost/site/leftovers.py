@@ -1,10 +1,11 @@
 """Pages that a build leaves in the site, though they are no part of the docs.
 
-Each sign could fit a real page too, so it counts only where no real page links there.
+Most signs could fit a real page too, so they count only where no real page links there.
 """
 
 import re
 from collections.abc import Collection
+from statistics import median
 
 from fingerpost.core import urls
 from fingerpost.core.generators import (
@@ -16,18 +17,42 @@ from fingerpost.core.generators import (
     WORKING_NOTES,
 )
 from fingerpost.site.pages import Page, Pages
+from fingerpost.site.placeholders import is_empty, is_placeholder, is_template, shows_something
 
 _MOVED = re.compile(r"\b(moved|redirect(ing|ed))\b", re.I)
 _TRIAL = re.compile(r"/(test|testpage|tmp|temp|scratch|untitled)[-_]?\d*$", re.I)
 #: In characters: the most that a page says which only tells where its text has gone.
 _A_NOTICE = 600
+#: In characters: a page with less needs a link to show that readers are meant to find it.
+_A_SCRAP = 400
 _NOTES = "working notes"
 _MOSTLY = 0.8
 
 
 def leftovers(pages: Pages, vouched: Collection[Page | None]) -> dict[str, str]:
     """What each is, in the plural, by URL. The `vouched` pages are none."""
-    found = {page.url: kind for page in pages if page not in vouched and (kind := _kind(page))}
+    doubted = [page for page in pages if page not in vouched]
+    return _scraps(pages, doubted) | _by_their_signs(pages, doubted)
+
+
+def _scraps(pages: Pages, doubted: Collection[Page]) -> dict[str, str]:
+    """Far shorter than the site's usual page, where links lead to nearly all the others."""
+    short = {page: size for page in doubted if (size := len(page.html.text.encode())) < _A_SCRAP}
+    usual = median(len(page.html.text.encode()) for page in pages) if short else 0
+    if not (scraps := {page for page, size in short.items() if 2 * size < usual}):
+        return {}
+    links = {url for page in pages if page not in scraps for url in page.html.links}
+    linked = set(map(pages.find, links))
+    for page in scraps:
+        linked |= set(map(pages.find, set(page.html.links) - links)) - {page}
+    # The link may be on a page that was not read, or in a menu that a script makes.
+    if pages.sampled_from or len(linked - {None}) < _MOSTLY * len(pages):
+        return {}
+    return {page.url: "short pages that nothing links to" for page in scraps - linked}
+
+
+def _by_their_signs(pages: Pages, doubted: Collection[Page]) -> dict[str, str]:
+    found = {page.url: kind for page in doubted if (kind := _kind(page))}
     if not found:
         return {}
     linked = {url for page in pages if page.url not in found for url in page.html.links}
@@ -40,8 +65,15 @@ def leftovers(pages: Pages, vouched: Collection[Page | None]) -> dict[str, str]:
         notes -= wanted
         links = {url for page in opened for url in page.html.links}
         wanted |= notes & {page.url for page in map(pages.find, links) if page}
-    wanted -= {page.url for page in pages if page.url in found and _is_sample_post(page)}
+    wanted -= {page.url for page in pages if page.url in found and _has_nothing_to_read(page)}
     return {url: kind for url, kind in found.items() if url not in wanted}
+
+
+def _has_nothing_to_read(page: Page) -> bool:
+    """A menu that a build makes links to these as well."""
+    if _is_sample_post(page) or is_placeholder(page) or is_template(page):
+        return True
+    return is_empty(page) and not shows_something(page)
 
 
 def _is_sample_post(page: Page) -> bool:
@@ -61,4 +93,6 @@ def _kind(page: Page) -> str:
         return _NOTES
     if _MOVED.search(html.heading or html.title) and len(html.text) < _A_NOTICE:
         return "redirect stubs"
-    return "empty pages" if html.text.strip() in ("", html.heading) else ""
+    if is_placeholder(page) or is_template(page):
+        return "placeholders and templates"
+    return "empty pages" if is_empty(page) else ""

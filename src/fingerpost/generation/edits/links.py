@@ -167,6 +167,7 @@ def point_to_twins(site: Site, draft: IndexDraft) -> Proposal | None:
                 site.pages.find(url) if site.scope.on_host(url) and "#" not in link.href else None
             )
             is_html = page is not None and site.snapshot.visit(url).final.is_html
+            is_html = is_html and not _is_copy_elsewhere(site, link, page)
             if page and is_html and (twin := best_address(site, page)) != page.url:
                 moves[link.href] = href(twin)
         texts[index.url], moved = relinked(index, moves), moved + len(moves)
@@ -182,10 +183,24 @@ def point_to(site: Site, draft: IndexDraft, twins: Mapping[str, str]) -> IndexDr
         for entry in listings(index):
             page, link = page_of(site, entry), entry.link
             if page and link and page.url in twins and "#" not in link.href:
+                if _is_copy_elsewhere(site, link, page):
+                    continue
                 linked = {urls.normalise(each.url) for each in entry.links}
                 moves |= {} if twins[page.url] in linked else {link.href: href(twins[page.url])}
         texts[index.url] = relinked(index, moves)
     return draft.changed(texts)
+
+
+def _is_copy_elsewhere(site: Site, link: Link, page: Page | None) -> bool:
+    """A book's first chapter stands again at its top, where its relative links do not hold."""
+    url = urls.normalise(link.url)
+    if not (page and url) or urls.looks_like_twin(url):
+        return False
+    visit = site.snapshot.visit(url)
+    depths = {urls.page_stem(each).count("/") for each in (visit.url, page.url)}
+    if len(depths) == 1 or not (visit.ok and visit.final.is_html):
+        return False
+    return page is titles_of(site).home and urls.page_stem(visit.url).count("/") == max(depths)
 
 
 def _home_entry(site: Site) -> list[str]:

@@ -10,6 +10,8 @@ from fingerpost.generation.edits.draft import IndexDraft, Lines, listings, page_
 from fingerpost.generation.grouping import OPTIONAL, MenuItem, Trail
 from fingerpost.generation.index import page_items
 from fingerpost.generation.labels import is_of_the_whole
+from fingerpost.generation.unlinked import strays
+from fingerpost.site.content import stem_of
 from fingerpost.site.site import Site
 
 
@@ -54,6 +56,7 @@ class OwnersLists:
         self._sizes = Counter(i.trail[: n + 1] for i in items.values() for n in range(len(i.trail)))
         self._own_sizes = Counter(item.trail for item in items.values())
         self._general: list[OwnersList] = []
+        self._strays = strays(site, list(items.values()))
         for own in (own for own in self._all if own.heading != OPTIONAL):
             trails = [items[url].trail for url in own.entries if url in items]
             for trail in trails:
@@ -72,7 +75,7 @@ class OwnersLists:
     def list_for(self, item: MenuItem) -> OwnersList | None:
         """None unless the heading is true of the page: a new section is never wrong.
 
-        Only the page's group decides, so all new pages of one group go to one place.
+        The page's group decides, so all new pages of one group that a link leads to go together.
         """
         trail = item.trail
         if trail == (OPTIONAL,):
@@ -80,26 +83,37 @@ class OwnersLists:
         groups = [trail[:depth] for depth in range(len(trail), 0, -1)]
         #: The lists that have pages of the nearest group of which the owner lists any.
         near = next(filter(None, map(self._holders.get, groups)), Counter[OwnersList]())
+        # A page that no link leads to needs its group's or folder's name, or a list of its kind.
+        is_stray = item.page is not None and item.page.url in self._strays
+        folder = fold(stem_of(item.page).split("/")[-2:][0]) if item.page else ""
         for group in groups:
-            for own in near:
-                if self._is_list_of(own, group) and (len(near) == 1 or own in self._direct[trail]):
+            for own in (own for own in near if len(near) == 1 or own in self._direct[trail]):
+                is_its_folder = fold(own.heading) == folder != ""
+                may_join = not is_stray or is_its_folder or self._strays.issuperset(own.entries)
+                if _names(own, group) or (may_join and self._is_list_of(own, group)):
                     return own
+        if is_stray:
+            return None
         return next((own for own in self._general if own in near or not trail), None)
 
     def has_some_of(self, group: Trail) -> bool:
         return bool(self._holders.get(group))
 
     def _is_list_of(self, own: OwnersList, group: Trail) -> bool:
-        """It has the group's name, or else has all that is listed of it and little else.
+        """It has all that is listed of the group, and little else.
 
         A heading over a few pages that were picked from a large group is true only of those.
         """
-        if fold(own.heading) == fold(group[-1]):
-            return True
         held = self._holders[group][own]
         is_akin = fold(own.heading) in fold(group[-1]) or fold(group[-1]) in fold(own.heading)
         is_akin |= own.heading.casefold().startswith("all ")
         is_whole = 3 * self._direct[group][own] >= 2 * self._own_sizes[group]
         is_whole |= 2 * held >= self._sizes[group]
         is_mostly = 4 * held >= 3 * own.size and (is_akin or is_whole)
-        return is_mostly and list(self._direct[group]) == [own]
+        # One of several lists that share out a group is true of its own share alone.
+        is_main = is_akin or 2 * held > self._holders[group].total()
+        return is_mostly and is_main and list(self._direct[group]) == [own]
+
+
+def _names(own: OwnersList, group: Trail) -> bool:
+    return fold(own.heading) == fold(group[-1])

@@ -1,7 +1,7 @@
 """Give the pages that an index leaves out an entry: in a list of the owner's, or a new one."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
@@ -10,6 +10,7 @@ from fingerpost.formats.llms_txt import Entry, LlmsTxt, Section
 from fingerpost.generation.distinguishing import describe
 from fingerpost.generation.edits.draft import IndexDraft, Lines, Proposal, listings, page_of
 from fingerpost.generation.edits.owners_lists import OwnersList, OwnersLists
+from fingerpost.generation.edits.remainders import trails_apart
 from fingerpost.generation.grouping import OPTIONAL, MenuItem, Trail, names_no_part, tree_of
 from fingerpost.generation.index import Wishes, generate_index, name_in, page_items, style_of
 from fingerpost.generation.labels import says_nothing
@@ -62,11 +63,17 @@ def add_missing_pages(
             _insert(site, items, loose, found, lines[found.index.url])
             subsections += ((found, group) for group in groups)
             apart -= set(map(_url, missing))
-    rest = [item for item in _items(site, root, listed) if _url(item) in apart]
+    everything, headings = _items(site, root, listed), [each.title for each in root.sections]
+    trails = trails_apart(site, everything, apart, headings) if listed else {}
+    rest = [
+        replace(item, trail=trails.get(_url(item), item.trail))
+        for item in everything
+        if _url(item) in apart
+    ]
     if listed and not _named(root, style.loose):
         style = replace(style, loose=style.rest)
     fresh = _sections(rest, style) if rest else []
-    children, new = _laid_out(site, draft, fresh, is_free) if is_free else ({}, [])
+    children, new = _laid_out(site, draft, fresh, trails, is_free) if is_free else ({}, [])
     new = new or _as_lines(site, fresh, root)
     # Several of these may follow one line: entries first, then subheadings, then new sections.
     for title, _, entries in new:
@@ -133,6 +140,7 @@ def _laid_out(
     site: Site,
     draft: IndexDraft,
     sections: Sequence[IndexSection],
+    trails: Mapping[str, Trail],
     is_free: Callable[[str], bool],
 ) -> tuple[dict[str, str], list[_Written]]:
     """The child indexes that `generate` would give these pages, and the sections for the root.
@@ -142,7 +150,8 @@ def _laid_out(
     root, pages = draft.root, {_url(item) for section in sections for item in section.items}
     if len(pages) <= len(draft.pages(site)):
         return {}, []
-    made = IndexDraft(generate_index(site, root.url, Wishes(only=pages, title=name_in(site, root))))
+    wishes = Wishes(only=pages, trails=trails, title=name_in(site, root))
+    made = IndexDraft(generate_index(site, root.url, wishes))
     children = {url: text for url, text in made.texts.items() if url != root.url}
     if any(url in draft.texts or not is_free(url) for url in children):
         return {}, []
