@@ -112,3 +112,7 @@ def test_a_link_to_the_first_chapter_is_not_moved_to_its_copy_at_the_top(tmp_pat
     text = (site / "llms.txt").read_text()
     assert f"[Welcome]({BASE}start/)" in text
     assert f"{BASE}use/0/index.md" in text
+
+
+def test_an_untitled_note_in_the_folder_of_pictures_is_no_page(tmp_path):
+    assert not is_content(tmp_path, "/assets/", prose("a", 3), in_menu=False)

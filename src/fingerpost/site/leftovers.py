@@ -21,6 +21,7 @@ from fingerpost.site.placeholders import is_empty, is_placeholder, is_template, 
 
 _MOVED = re.compile(r"\b(moved|redirect(ing|ed))\b", re.I)
 _TRIAL = re.compile(r"/(test|testpage|tmp|temp|scratch|untitled)[-_]?\d*$", re.I)
+_PICTURES = re.compile(r"/(assets|images|img|static)$")
 #: In characters: the most that a page says which only tells where its text has gone.
 _A_NOTICE = 600
 #: In characters: a page with less needs a link to show that readers are meant to find it.
@@ -88,6 +89,8 @@ def _kind(page: Page) -> str:
     if STARTER_PATH.search(stem) or html.heading in STARTER_TITLES or _is_sample_post(page):
         return "a starter project's pages"
     if TOOL_FILE.search(stem) or AGENT_RULES.search(stem) or _TRIAL.search(stem):
+        return "files for tools and tests"
+    if _PICTURES.search(stem) and not html.heading:
         return "files for tools and tests"
     if WORKING_NOTES.search(stem):
         return _NOTES

@@ -29,7 +29,7 @@ def is_empty(page: Page) -> bool:
     """It has its title, and at most the dates that a theme adds."""
     blocks = page.html.blocks
     return len(blocks) <= _FEW_BLOCKS and all(
-        text == page.html.heading
+        (text == page.html.heading and (kind == "heading" or len(blocks) == 1))
         or (kind == "other" and len(text) < _A_LABEL and _DATED.search(text))
         for kind, text in blocks
     )
