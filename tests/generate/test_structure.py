@@ -144,7 +144,9 @@ def test_a_twin_has_neither_a_settings_dialog_nor_a_button_to_itself(tmp_path):
         "<h1>Install</h1><div><a href='index.md'>View as Markdown</a></div><p>Run it.</p>"
         "<div class=modal><p>Settings</p></div>"
     )
-    site = docs(tmp_path / "site", GUIDES, {"a/index.html": doc("Install", main=main)})
+    other = doc("Use", main="<h1>Use</h1><p>Call it.</p><div class=modal><p>Settings</p></div>")
+    pages = {"a/index.html": doc("Install", main=main), "b/index.html": other}
+    site = docs(tmp_path / "site", GUIDES, pages)
     generate(site, out="out", twins=True)
     assert files_in(tmp_path.cwd() / "out")["a/index.md"].endswith(b"llms.txt)\n\nRun it.\n")
 

@@ -3,6 +3,7 @@
 import pytest
 from selectolax.lexbor import LexborHTMLParser
 
+from fingerpost.generation.markdown.owners import loses_to
 from fingerpost.generation.markdown.shown import shown_on
 from fingerpost.generation.markdown.trust import Repeats, doubt_about
 from fingerpost.site.opening import open_site
@@ -16,6 +17,8 @@ CODE = "<pre>pip install acme</pre><pre>uv add acme</pre>"
 TABS = f"**pip**\n\n{PIP}\n\n**uv**\n\n{UV}"
 BUTTONS = f"<div><div><button>pip</button><button>uv</button></div>{CODE}</div>"
 SUPPLIED = "words that a style sheet or a script supplies"
+CHANGED, RESPACED = "code changed or lost", "lines of code joined or broken"
+MISPLACED = "a tab's label over other text"
 #: What the page has, Markdown that is true to it, Markdown that is not, and why not.
 CASES = [
     ("<aside>Mind the steam</aside>", "> Mind the steam", "", "text lost"),
@@ -23,7 +26,7 @@ CASES = [
         "<table><tr><th>Name<tr><td><code>a|warm</code></table>",
         "| Name |\n| - |\n| `a\\|warm` |",
         "| Name |\n| - |\n| `a|warm` |",
-        "text lost",
+        "inline code changed",
     ),
     (BUTTONS, TABS, f"**pip**\n\n{PIP}\n\n{UV}", "tabs without their labels"),
     (BUTTONS, TABS, f"pip\n\nuv\n\n{PIP}\n\n{UV}", "tabs without their labels"),
@@ -46,7 +49,7 @@ CASES = [
         "code changed or lost",
     ),
     (
-        "<pre><i>1</i>a()\n<i>2</i>b()\n<i>3</i>c()</pre>",
+        "<pre><i class=ln>1</i>a()\n<i class=ln>2</i>b()\n<i class=ln>3</i>c()</pre>",
         "```\na()\nb()\nc()\n```",
         "```\n1a()\n2b()\n3c()\n```",
         "line numbers in code",
@@ -56,6 +59,45 @@ CASES = [
         "| Part | Hot |\n| - | - |\n| Lid | ✓ |",
         "| Part | Hot |\n| - | - |\n| Lid | |",
         "icons lost from a table",
+    ),
+    (
+        "<nav class=steps><a href=/b>Warm</a> <a href=/c>Scalding</a></nav>",
+        "[Warm](/b) [Scalding](/c)",
+        "",
+        "text lost",
+    ),
+    ("<p>Last updated: 2 May 2031</p>", "Last updated: 2 May 2031", "", "text lost"),
+    ("<pre>a = b[0];</pre>", "```\na = b[0];\n```", "```\na = b[1]\n```", CHANGED),
+    (
+        "<pre>let a = 1\nlet b = 2</pre><p>Gives:</p><pre>let a = 1\nlet b = 2</pre>",
+        "```\nlet a = 1\nlet b = 2\n```\nGives:\n```\nlet a = 1\nlet b = 2\n```",
+        "```\nlet a = 1\nlet b = 2\n```\nGives:\n```\nlet = 1\nlet = 2\n```",
+        CHANGED,
+    ),
+    ("<pre>if a:\n  b</pre>", "```\nif a:\n  b\n```", "```\nif a:\nb\n```", RESPACED),
+    ("<pre>a b&nbsp;c</pre>", "```\na b\xa0c\n```", "```\na b c\n```", RESPACED),
+    ("<p><code>at[</code></p>", "`at[`", "`at\\[`", "inline code changed"),
+    ("<p><code>a &nbsp; b</code></p>", "`a \xa0 b`", "`a b`", "inline code changed"),
+    (BUTTONS, TABS, f"**pip**\n\n{UV}\n\n**uv**\n\n{PIP}", MISPLACED),
+    (
+        "<div><div><button aria-controls=b>uv</button><button aria-controls=a>pip</button></div>"
+        "<pre id=a>pip install acme</pre><pre id=b>uv add acme</pre></div>",
+        TABS,
+        f"**uv**\n\n{PIP}\n\n**pip**\n\n{UV}",
+        MISPLACED,
+    ),
+    (
+        f"<section><div>{LAST * 3}</div><div><button>pip</button><button>uv</button></div>"
+        f"</section><h2>More</h2>{CODE}",
+        f"{LAST * 3}\n\n## More\n\n{PIP}\n\n{UV}",
+        f"{LAST * 3}\n\n## More\n\n{TABS}",
+        MISPLACED,
+    ),
+    (
+        "<p>heat<span class=kind>Number</span></p>",
+        "heat Number",
+        "heatNumber",
+        "words run together",
     ),
     ("<p>Wait 45 s.</p>", "Wait 45 s.", "Wait s.", "text lost"),
     ("<p><a href=/b>B</a></p>", "[B](/b)", "[B](/b c)", "a link that does not render"),
@@ -99,7 +141,7 @@ def reason(tmp_path_factory):
 
         def reason_for(html, markdown, *, pages=1, is_home=False):
             page = f"<main><h1>Tea</h1><p>{FIRST}</p>{html}<p>{LAST}</p></main>"
-            shown = shown_on(LexborHTMLParser(page))
+            shown = shown_on(LexborHTMLParser(page), is_home=is_home)
             text = f"# Tea\n\n{FIRST}\n\n{markdown}\n\n{LAST}\n"
             own, repeats = site.pages.find(f"{BASE}a/"), Repeats([shown] * pages)
             doubt = doubt_about(site, own, text, shown, repeats, is_home=is_home)
@@ -127,7 +169,50 @@ def test_a_loose_line_near_the_end_of_most_pages_is_the_themes(reason):
     assert [reason(html, text, pages=n) for n in (1, 3)] == [None, "interface text"]
 
 
-def test_the_home_page_may_have_fewer_loose_labels_than_another(reason):
-    html = "".join(f"<div>{word}</div><p>It is hot.</p>" for word in ("Tap", "Pot", "Cup"))
-    text = "".join(f"{word}\n\nIt is hot.\n\n" for word in ("Tap", "Pot", "Cup"))
-    assert [reason(html, text, is_home=each) for each in (False, True)] == [None, "a layout"]
+@pytest.mark.parametrize(
+    ("html", "markdown"),
+    [
+        ("<div>Tap</div>", "Tap"),
+        ("<a class=btn href=/b>Start</a>", "[Start](/b)"),
+        ("<div class=card><p>It is hot.</p></div>", "It is hot."),
+    ],
+)
+def test_the_home_page_is_trusted_only_as_running_text(reason, html, markdown):
+    assert [reason(html, markdown, is_home=h) for h in (False, True)] == [None, "a landing page"]
+    assert reason("<p>It is hot.</p>", "It is hot.", is_home=True) is None
+
+
+def test_a_list_of_dated_posts_is_a_landing_page(reason):
+    html = "<h2><a href=/b>Steam</a></h2><p>2 May 2031</p>"
+    assert reason(html, "## [Steam](/b)\n\n2 May 2031") == "a landing page"
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        f"<header><p>Tea with style</p></header><main><h1>Tea</h1><p>{FIRST}</p></main>",
+        f"<main><div>Tea with style</div><h1>Tea</h1><p>{FIRST}</p></main>",
+        f"<main><h1>Tea</h1><p>{FIRST}</p><footer class=own>Tea with style</footer></main>",
+    ],
+)
+def test_what_is_dropped_around_the_text_must_stand_on_other_pages_too(tmp_path, page):
+    shown, text = shown_on(LexborHTMLParser(page)), f"# Tea\n\n{FIRST}\n"
+    with open_site(docs(tmp_path, {"/a/": "Tea"})) as site:
+        own = site.pages.find(f"{BASE}a/")
+        alone, among = (
+            doubt_about(site, own, text, shown, Repeats([shown] * n), is_home=False) for n in (1, 2)
+        )
+    assert (alone.reason, among) == ("text lost at an end", None)
+
+
+@pytest.mark.parametrize(
+    ("ours", "theirs", "loses"),
+    [
+        ("`a b`", "`a \xa0 b`", True),
+        ("`a \xa0 b`", "`a \xa0 b` and `gone()`", False),
+        ("Lid", "![Lid](lid.png)", True),
+        ("Lid", "| Lid |\n| - |", True),
+    ],
+)
+def test_ours_must_have_all_that_the_owners_twin_has_of_the_page(ours, theirs, loses):
+    assert loses_to(ours, theirs, "Lid a b") == loses

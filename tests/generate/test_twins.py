@@ -17,6 +17,34 @@ CASES = {
         "<ul><li>Tea<li><ul><li>Green<li><ul><li>Sencha</ul></ul><li><ul><li>Black</ul></ul>",
         "- Tea\n  - Green\n    - Sencha\n  - Black",
     ),
+    "a word of code in the box of its pop-up": (
+        "<pre><code><span class=line>let <span><div class=tip-theme-dropdown><span>heat</span>"
+        "<div aria-hidden=true>number</div></div></span> = 1</span></code></pre>",
+        "```\nlet heat = 1\n```",
+    ),
+    "a bracket and no-break spaces in code": (
+        "<p><code><a href='/b/'>at[</a></code> or <code>a &nbsp; b</code></p>"
+        "<pre>if a:\n&nbsp;&nbsp;b = '&nbsp;'</pre>",
+        f"[`at[`]({BASE}b/) or `a \xa0 b`\n\n```\nif a:\n  b = '\xa0'\n```",
+    ),
+    "a parameter and its type": (
+        "<dl><dt><strong>heat</strong><span class=classifier>bool</span><dd>Boil.</dl>",
+        "**heat**: bool\n\nBoil.",
+    ),
+    "a date and a badge with an icon": (
+        "<p><small>May 2031<span class=x><svg></svg>3 cups</span></small></p>",
+        "May 2031 3 cups",
+    ),
+    "whom a quotation is from": (
+        "<blockquote><p>Boil it.</p><footer>Ilma</footer></blockquote>",
+        "> Boil it.\n>\n> Ilma",
+    ),
+    "tabs that close a part, and name nothing in the next": (
+        f"<section><p>{'It boils. ' * 12}Go.</p><div role=tablist><div role=tab class=active>pip"
+        f"</div><div role=tab>uv</div></div></section>"
+        f"<section>{PIP}</section><section>{UV}</section>",
+        f"{'It boils. ' * 12}Go.\n\n```\npip install acme\n```\n\n```\nuv add acme\n```",
+    ),
     "a page's categories": (
         "<div class=quarto-title><div class=quarto-categories><div>tea</div></div></div><p>Go.</p>",
         "Go.",
@@ -339,13 +367,13 @@ def test_what_ends_every_page_is_in_no_twin(tmp_path):
 
 
 def twin_among_six(folder, main_of):
-    """The twin of the second page, from under the link back."""
+    """The Markdown of the second page, from under its title."""
     pages = {f"/p{n}/": f"Part {n}" for n in range(6)}
     site = docs(folder, pages)
     for n, title in enumerate(pages.values()):
         write_site(site, {f"p{n}/index.html": doc(title, main=main_of(n, f"<h1>{title}</h1>"))})
-    generate(site, out=site, twins=True)
-    return (site / "p1/index.md").read_text().split("\n\n", 2)[2]
+    with open_site(site) as opened:
+        return markdown_of(opened, opened.pages.find(f"{BASE}p1/")).split("\n\n", 1)[1]
 
 
 NAMES = ("Ahti", "Ilma", "Otso", "Tapio", "Vellamo", "Ukko")
@@ -375,6 +403,13 @@ def test_what_each_page_says_for_itself_in_the_same_place_stays(tmp_path):
         f"GET /Ilma\n\nSince 1.1\n\nBases: [`Ilma`]({BASE}p0/)\n\n## Use\n\nCall Ilma.\n\n"
         f"See [Ilma]({BASE}p0/).\n"
     )
+
+
+def test_a_name_in_code_stays_though_every_page_has_it(tmp_path):
+    def main_of(n, title):
+        return f"{title}<p class=bases>Bases: <code>Pot</code></p><p>Call {NAMES[n]}.</p>"
+
+    assert twin_among_six(tmp_path, main_of) == "Bases: `Pot`\n\nCall Ilma.\n"
 
 
 def test_a_warning_above_the_title_stays(tmp_path):
@@ -434,8 +469,8 @@ def test_a_page_with_no_main_element_loses_its_header_and_its_buttons(tmp_path):
         "<a role=button>Nach oben</a></div>"
     )
     site = write_site(docs(tmp_path, {"/a/": "Install"}), {"index.html": home})
-    generate(site, out=site, twins=True)
-    title, _, text = (site / "index.md").read_text().split("\n\n")
+    with open_site(site) as opened:
+        title, text = markdown_of(opened, opened.pages.find(BASE)).split("\n\n")
     assert (title, text) == ("# Acme Queues for all", "It runs your jobs, and never loses one.\n")
 
 
@@ -445,6 +480,7 @@ def test_a_page_with_no_main_element_loses_its_header_and_its_buttons(tmp_path):
         "<header class=hero><h1>Acme</h1><p>It runs jobs.</p></header><main><p>Go.</p></main>",
         "<h1>Acme</h1><div class=x>Hello, friend! Scroll down to read all about our little team."
         "</div><article><p>It runs jobs.</p><p>Go.</p></article><p class=y>Buy me a tea</p>",
+        "<header class=hero><h1>Acme</h1></header><div>It runs jobs.</div><main><p>Go.</p></main>",
         "<h1>Acme</h1><div class=my-sidebar>Ilma</div><p>It runs jobs.</p><p>Go.</p>",
     ],
 )

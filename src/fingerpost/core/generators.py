@@ -250,7 +250,7 @@ OPENED_BY_SCRIPT = "[role=tabpanel], [role=region][hidden], [data-state=closed][
 NOT_SHOWN = (
     ".sr-only, .visually-hidden, .visuallyhidden, .screen-reader-only, .screen-reader-text, .katex,"
     f"span.lang, {THEME_PARTS},"
-    f"[data-markdown-ignore], [popover], [role=menu], [role=navigation], {POP_UPS}, {ICON_FONTS}"
+    f"[data-markdown-ignore], [popover], [role=menu], {POP_UPS}, {ICON_FONTS}"
 )
 _UNFOLDS = (
     r"(click(here)?to)?(expand|collapse|(show|hide|show/hide|view|see|toggle|expand|collapse)"

@@ -74,6 +74,9 @@ def find_code(tree: LexborHTMLParser) -> None:
     """Put in a `<pre>` the code that has none. A diagram's is hidden, so this precedes pruning."""
     for node in reversed(tree.css("div.mermaid:not(:has(*))")):
         node.inner_html = f"<pre>{escape(node.text())}</pre>"
+    # The box around a word and its pop-up may have a widget's class, and would be pruned whole.
+    for node in tree.css("pre span > div[class]:has(> span + div[aria-hidden=true])"):
+        del node.attrs["class"]
     for node in reversed(tree.css("object[data]")):
         if _DIAGRAM.match(node.text()) and "\n" in node.text().strip():
             rewrite(node, f"<pre class=mermaid>{escape(node.text())}</pre>")
@@ -198,7 +201,14 @@ def _lines_of(block: LexborNode) -> str:
         is_ended = after is not None and after.is_text_node and after.text().startswith("\n")
         if not is_ended and not line.text().endswith("\n"):
             line.insert_child("\n")
-    return block.text().replace(BREAK, "").replace("\xa0", " ").strip("\n").rstrip()
+    return _plain_spaces(block.text().replace(BREAK, "")).strip("\n").rstrip()
+
+
+def _plain_spaces(code: str) -> str:
+    """A highlighter indents with no-break spaces, or has no others. Amid plain ones they count."""
+    if "\xa0" not in code or not re.search(r"\S \S", code):
+        return code.replace("\xa0", " ")
+    return re.sub(r"(?m)^[ \t\xa0]+|\xa0+$", lambda edge: edge[0].replace("\xa0", " "), code)
 
 
 def _shares_line(box: LexborNode) -> bool:

@@ -50,6 +50,12 @@ def keep_worded_buttons(tree: LexborHTMLParser) -> None:
             rewrite(button, button.inner_html or "")
 
 
+def keep_attributions(tree: LexborHTMLParser) -> None:
+    """Pruning takes every `<footer>`, though one may name whom a quotation is from."""
+    for node in reversed(tree.css("blockquote > footer, figure > footer")):
+        rewrite(node, node.inner_html or "")
+
+
 def _unfolds_text(button: LexborNode) -> bool:
     name, around = button.attrs.get("aria-controls"), button.parent and button.parent.parent
     if not name or around is None or "aria-expanded" not in button.attrs:

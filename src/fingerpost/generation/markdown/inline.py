@@ -48,6 +48,8 @@ def set_apart(main: LexborNode) -> None:
     for code in main.css("code:first-child:is(h2 > *, h3 > *, h4 > *)"):  # `GET`List users
         if code.next is not None and re.match("[A-Z][a-z]", code.next.text()):
             code.insert_after(" ")
+    for kind in main.css("dt > * + .classifier:not(.classifier-delimiter + *)"):
+        kind.insert_before(": " if kind.prev and kind.prev.is_element_node else "")
     for node in select(main, _MAY_BE_BOXES):
         before = node.prev
         while before is not None and before.tag != "br" and not before.text():  # an icon, a field
@@ -59,8 +61,15 @@ def set_apart(main: LexborNode) -> None:
         is_word = min(len(left), len(right)) > 1 or left.isdigit()  # not a letter in its own colour
         is_box = before.is_element_node and is_word and not in_a_sentence(node)
         is_box = is_box or (is_word and (before.tag == "code" or node.tag == "small"))
+        is_box = is_box or (is_word and node.tag in ("span", "time") and _has_icon(node))
         if (is_box or _BADGE.search(classes(node))) and not is_within(node, "code", "h1", "dt"):
             node.insert_before(" ")
+
+
+def _has_icon(node: LexborNode) -> bool:
+    """Pruning leaves an empty text where a drawing was."""
+    first = node.first_child
+    return first is not None and not first.is_comment_node and not first.text()
 
 
 def mark_footnotes(main: LexborNode) -> None:

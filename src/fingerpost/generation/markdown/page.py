@@ -30,6 +30,7 @@ from fingerpost.generation.markdown.code import (
 from fingerpost.generation.markdown.controls import (
     drop_controls,
     drop_labels_of_controls,
+    keep_attributions,
     keep_worded_buttons,
 )
 from fingerpost.generation.markdown.drawings import keep_drawings
@@ -51,7 +52,8 @@ from fingerpost.generation.markdown.links import (
     plain_links,
 )
 from fingerpost.generation.markdown.nodes import remove_all
-from fingerpost.generation.markdown.shown import Shown, shown_on, squeezed
+from fingerpost.generation.markdown.rendered import squeezed
+from fingerpost.generation.markdown.shown import Shown, shown_on
 from fingerpost.generation.markdown.tabs import TAB, open_tabs
 from fingerpost.generation.markdown.theme import Theme
 from fingerpost.generation.markdown.titles import (
@@ -73,7 +75,9 @@ from fingerpost.site.site import Site
 _STYLE = Style(cell_break="<br>", marks=(("sup", "^"), ("mark", "")))
 #: Stands for a backslash that the converter is not to double. Unicode keeps it free for such use.
 _BACKSLASH = "\ufdd0"
-_CONTROLS = re.compile(f"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f{_BACKSLASH}]")
+#: Likewise for what it would change in code: a no-break space, and a bracket within a link.
+_NO_BREAK, _OPENS, _CLOSES = "\ufdd3", "\ufdd4", "\ufdd5"
+_CONTROLS = re.compile(f"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f{_BACKSLASH}{_NO_BREAK}-{_CLOSES}]")
 #: Code and tags, which are passed over, or a character of prose that Markdown would act on.
 _SPECIAL = re.compile(
     r"(?=[<&`*_\]])(?:"  # so that plain letters are passed at once
@@ -81,13 +85,14 @@ _SPECIAL = re.compile(
     r"|(&lt;(?=[A-Za-z/!?])|&amp;(?=#?\w+;)|`|\*(?=[^\s<])|_(?<!\w_)_*(?=[^\s<])|\](?=\()))",
     re.S,
 )
+_PAIRED = re.compile(r"(?:[^\[\]\\]++|\[[^\[\]\\]*+\])*+")
 _FENCE = re.compile(r"(?:[ >]|- |\d+\. )*+(`{3,})([^`]*)$")
 _STUB = re.compile(r"\n\n(#+ .*|[^\w\n`]+)\n\Z")
 #: How many pages a site's theme is learned from.
 _SAMPLE = 32
 _LEAVES = (
     ":is(p, div, li, h2, h3, h4, h5, h6, summary, label)"
-    f":not(:has(p, div, li, pre, img, h1), p[{TAB}])"
+    f":not(:has(p, div, li, pre, code, img, h1), p[{TAB}])"
 )
 
 
@@ -145,10 +150,11 @@ def _main_text(site: Site, page: Page) -> _MainText:
     base = base_of(tree, page.url)
     if site.leave_out and tree.body:  # what the owner leaves out is not lost
         remove_all([node for node in select(tree.body, site.leave_out) if node.tag != "body"])
-    shown = shown_on(tree)
+    shown = shown_on(tree, is_home=page is front_page(site))
     keep_formulas(tree)
     keep_drawings(tree)
     keep_asides(tree)
+    keep_attributions(tree)
     find_code(tree)
     open_tabs(tree)
     name_icons_in_tables(tree)
@@ -188,19 +194,29 @@ def _without_stubs(text: str, repeats: Repeats) -> str:
 def _converted(html: str) -> str:
     safe = _SPECIAL.sub(_escaped, _CONTROLS.sub(" ", html))
     text = markdown_of(LexborHTMLParser(safe).body, _STYLE).replace(_BACKSLASH, "\\")
+    text = text.replace(_NO_BREAK, "\xa0").replace(_OPENS, "[").replace(_CLOSES, "]")
     return "\n".join(_spaced(text.split("\n"))) + "\n"
 
 
 def _escaped(found: re.Match[str]) -> str:
     if special := found[2]:
         return f"{_BACKSLASH}_" * len(special) if special[0] == "_" else _BACKSLASH + special
-    return found[0].replace("\\", _BACKSLASH) if found[1] == VERBATIM else found[0]
+    if found[1] == VERBATIM:
+        return found[0].replace("\\", _BACKSLASH)
+    code = found[0].replace("&nbsp;", _NO_BREAK) if found[1] else found[0]
+    if "[" in code or "]" in code:
+        is_paired = "\n" in code or not found[1] or _PAIRED.fullmatch(code)
+        return code if is_paired else code.replace("[", _OPENS).replace("]", _CLOSES)
+    return code
 
 
 def _spaced(lines: list[str]) -> Iterator[str]:
     """One blank line between blocks, a quotation included. Code keeps its own."""
     fence, before = "", ""
     for line in lines:
+        if line[:1] not in " >" and "```" not in line:  # as most are
+            yield (before := line)
+            continue
         found = _FENCE.match(line) if "```" in line else None
         is_blank = not line.strip(" >")
         if not fence and is_blank and line.strip() == before.strip():

@@ -2,25 +2,32 @@
 
 import re
 from dataclasses import dataclass
-from itertools import groupby
-from typing import NamedTuple
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from fingerpost.core import generators
 from fingerpost.formats.html import parse_tree, select
+from fingerpost.generation.markdown.choices import Choice, choices_in
+from fingerpost.generation.markdown.rendered import END, SHORT, as_inline, runs_of, squeezed
+from fingerpost.generation.markdown.samples import Code, code_in
 
-_END = "\0"
-_NOT_TEXT = ["script", "style", "template", "noscript", "nav", "dialog", "math", "mjx-container"]
-_NOT_PROSE = ["svg", "button", "select", "textarea", "video", "audio", "object", "iframe", "footer"]
-_LABELS = (
-    ":is(button, [role=tab], [role=radio]):is(button + *, [role=tab] + *, [role=radio] + *),"
-    "label:is(label + *, label + input + *), :is(li + li, div + div) > [role=tab],"
-    "li + li > :is(button, a[data-toggle], a[data-bs-toggle]),"
-    ":is(div, ul)[class*=tab i]:not([class*=table i], :has(p, pre, table, h2, h3)) > * + *"
+_NOT_TEXT = ["script", "style", "template", "noscript", "dialog", "math", "mjx-container"]
+_NOT_PROSE = ["svg", "button", "select", "textarea", "video", "audio", "object", "iframe"]
+_MENUS = "nav, footer, [role=navigation]"
+_OUTSIDE = (
+    ":is(h1, p, pre):not(main *, [role=main] *, nav *, footer *, dialog *, aside *, noscript *,"
+    "[role=navigation] *, [role=dialog] *, .modal *, [hidden] *, [aria-hidden=true] *,"
+    "[data-markdown-ignore] *, :has(> a))"
 )
-_NO_LABEL = (
-    "pre, table, ol, ul, h1, h2, h3, a[href]:not([href^='#'], [href^=javascript], [href=''])"
+_BOXES = ":is(:is(span, a)[class], time, small, label, * + span):not(code *)"
+_STRESSED = (
+    ":is(strong, b, dt, summary, th, [class*=title i], input + label:only-of-type)"
+    ":not([role=tab], [role=tab] *)"
+)
+_HERO = ":is(div, section, header):is([class*=hero i], .jumbotron)"
+_CARDS = (
+    "a:is([class*=btn], [class*=button i], [class*=card i], :has(p, div, h2, h3, h4)),"
+    ":is(div, ul, section, article):is([class*=card i], [class*=feature i], [class*=grid])"
 )
 _HIDDEN = (
     "[hidden], [aria-hidden=true], [style*='display:none'], [style*='display: none'], .hidden,"
@@ -28,27 +35,12 @@ _HIDDEN = (
 )
 _PROSE = "p li dl table summary figcaption label strong em h1 h2 h3 h4 h5 h6".split()  # noqa: SIM905
 _WRITTEN = "p, li, dt, dd, td, th, summary, caption, figcaption, blockquote, h4, h5, h6"
-_NOT_A_LETTER = re.compile(r"[\W\d_]+")
-_WORDED_LINE = re.compile(r"[^\W\d_].*")
+_LETTER = re.compile(r"[^\W\d_]")
+#: Two words that meet, of which the second is no ending such as "ing".
+_JOINT = re.compile(r"([0-9A-Za-z]{2}|\d\w)\0(?![a-z]{1,3}\b)([0-9A-Za-z]{2}|\d\s)")
 _FIELDS = "select, textarea, input:not([type=radio], [type=checkbox], [type=hidden], [type=search])"
-#: Characters: the most in a line that may be a label, and the fewest in a paragraph of prose.
-SHORT, _LONG = 50, 80
-#: How far above a row of labels the things that it chooses among are looked for.
-_LEVELS = 4
-
-
-class Code(NamedTuple):
-    letters: str
-    #: How many of its lines have a letter. 0 where its markup does not tell.
-    lines: int
-
-
-class Choice(NamedTuple):
-    """A row of labels to press, such as tabs."""
-
-    labels: list[str]
-    #: How many things below it need one of them as their name.
-    panels: int
+#: The fewest characters in a paragraph of prose.
+_LONG = 80
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -63,7 +55,22 @@ class Shown:
     boxed: set[str]
     #: The lines that are an author's paragraphs, items or cells, and not boxes of a layout.
     written: set[str]
+    #: The texts that the author has put in bold, or made a title.
+    stressed: set[str]
     code: list[Code]
+    #: The code within lines, as it is spelled.
+    spans: set[str]
+    #: The links that name a part of the page itself.
+    contents: set[str]
+    #: The runs of each menu or footer beyond the text, by its markup.
+    menus: dict[str, list[str]]
+    #: The titles, paragraphs and code that stand outside the main element.
+    outside: set[str]
+    #: As spelled: the words of two boxes that only a style sheet keeps apart, run together.
+    joints: set[str]
+    has_hero: bool
+    #: Whether it is the home page, and has cards, a grid, or links that are drawn as buttons.
+    has_cards: bool
     #: Within the text: the words on buttons that choose no panel, and `<name>` for each field.
     controls: set[str]
     choices: list[Choice]
@@ -79,38 +86,36 @@ class Shown:
     has_odd_numbers: bool
 
 
-def squeezed(text: str) -> str:
-    return "".join(text.split()).lower()
-
-
-def only_letters(text: str) -> str:
-    return _NOT_A_LETTER.sub("", text).lower()
-
-
-def worded_lines(code: str) -> int:
-    return len(_WORDED_LINE.findall(code))
-
-
-def shown_on(tree: LexborHTMLParser) -> Shown:
+def shown_on(tree: LexborHTMLParser, *, is_home: bool = False) -> Shown:
     """The tree is left as it is."""
     main = tree.css_first("main, [role=main]")
     if main is None or main.css_first("h1, p, pre") is None:
         main = tree.body
+    has_rest = main is not None and main.tag != "body"
+    outside = {squeezed(node.text()) for node in tree.css(_OUTSIDE)} if has_rest else set()
     templates = _templates(main) if main else set()  # a copy has none of their content
     main = main.clone() if main else tree.create_node("main")
     main.strip_tags(_NOT_TEXT, recursive=True)
+    menus = _take_menus(main)
     for node in reversed(select(main, generators.NOT_SHOWN)):
         if node.mem_id != main.mem_id and node.css_first("h1") is None:
             node.remove()
-    choices, icon_rows = _choices(main), _icon_rows(main)
+    choices, icon_rows = choices_in(main), _icon_rows(main)
     folds = _empty_folds(main)
     for node in reversed(select(main, _HIDDEN)):
         if node.mem_id != main.mem_id and node.css_first("h1, h2, h3, p, pre, table") is None:
             node.remove()
     controls, blanks = _controls(main, choices), _blanks(main)
     main.strip_tags(_NOT_PROSE, recursive=True)
-    code = [_code(block) for block in main.css("pre:not(pre *)")]
+    code = [code_in(block) for block in main.css("pre:not(pre *)")]
     main.strip_tags(["pre"], recursive=True)
+    spans = {as_inline(node.text()) for node in main.css("code:not(:has(br, div, p, sup, .line))")}
+    contents = {run for link in main.css("a[href^='#']") for run in runs_of(link)}
+    joints = _joints(main)
+    stressed = {squeezed(node.text()) for node in main.css(_STRESSED)} if choices else set()
+    has_hero = main.css_first(_HERO) is not None
+    cards = main.css(_CARDS) if is_home else []
+    has_cards = any(node.text().strip() and node.css_first("h1") is None for node in cards)
     written, runs = _written(main), runs_of(main)
     is_odd = main.css_first("ol[reversed], ol > li + li[value]") is not None
     main.strip_tags(["a"], recursive=True)
@@ -119,9 +124,17 @@ def shown_on(tree: LexborHTMLParser) -> Shown:
     return Shown(
         runs=runs,
         unlinked=unlinked,
-        boxed={run for run in runs_of(main) if len(run) <= SHORT and only_letters(run)},
+        boxed={run for run in runs_of(main) if len(run) <= SHORT and _LETTER.search(run)},
         written=written,
+        stressed=stressed,
         code=code,
+        spans=spans,
+        contents=contents,
+        menus=menus,
+        outside=outside,
+        joints=joints,
+        has_hero=has_hero,
+        has_cards=has_cards,
         controls=controls,
         choices=choices,
         icon_rows=icon_rows,
@@ -132,8 +145,35 @@ def shown_on(tree: LexborHTMLParser) -> Shown:
     )
 
 
-def runs_of(main: LexborNode) -> list[str]:
-    return list(filter(None, squeezed(main.text(separator=_END)).split(_END)))
+def _take_menus(main: LexborNode) -> dict[str, list[str]]:
+    """One that stands amid the text stays, and is judged as text."""
+    if main.css_first(_MENUS) is None:
+        return {}
+    found = main.css(f":is({_MENUS}, h1, :is(p, pre):not(nav *, footer *, [role=navigation] *))")
+    texts = [n for n, node in enumerate(found) if node.tag in ("h1", "p", "pre")] or [0]
+    first = next((n for n in texts if found[n].tag == "h1"), texts[0])
+    menus: dict[str, list[str]] = {}
+    for number in reversed([*range(first), *range(texts[-1], len(found))]):
+        node = found[number]
+        if node.tag in ("h1", "p", "pre") or node.mem_id == main.mem_id:
+            continue
+        if number > first:  # above the title stand trails and sidebars
+            name = (node.attrs.get("class") or "").partition(" ")[0]
+            menus[f"<{node.tag} {name}>"] = runs_of(node)
+        node.remove()
+    return menus
+
+
+def _joints(main: LexborNode) -> set[str]:
+    found = set()
+    for box in main.css(_BOXES):
+        for left, right in ((box.prev, box), (box, box.next)):
+            if left is None or right is None or not (after := right.text())[:1].isalnum():
+                continue
+            before = left.text()
+            if _JOINT.match(f"{before[-2:]}{END}{after[:5]}"):
+                found.add(before.split()[-1] + after.split()[0])
+    return found
 
 
 def _templates(main: LexborNode) -> set[str]:
@@ -145,28 +185,15 @@ def _templates(main: LexborNode) -> set[str]:
 def _written(main: LexborNode) -> set[str]:
     """A theme may give every paragraph a class. The author's then have that of the long ones."""
     lines = [
-        (node.attrs.get("class") if node.tag == "p" else None, node.text(separator=_END))
+        (node.attrs.get("class") if node.tag == "p" else None, node.text(separator=END))
         for node in main.css(_WRITTEN)
     ]
     usual = {None, "", *(name for name, text in lines if len(text) >= _LONG)}
     # Whole, and run by run, since a line break or a block within may split one.
-    parts = _END.join(text for name, text in lines if name in usual)
-    wholes = (text.replace(_END, "") for name, text in lines if name in usual and len(text) < 400)
-    return set(squeezed(_END.join([parts, *wholes])).split(_END))
-
-
-def _code(block: LexborNode) -> Code:
-    """A title may be set inside the block, beside the code."""
-    inner = block.css("code")
-    block = inner[0] if len(inner) == 1 else block
-    text = block.text()
-    lines = worded_lines(text)
-    first = block.first_child
-    if first is not None and first.is_element_node and "line" in (first.attrs.get("class") or ""):
-        parts = [node for node in block.iter() if node.is_element_node]
-        if all("line" in (node.attrs.get("class") or "") for node in parts):
-            lines = sum(worded_lines(node.text()) for node in parts)
-    return Code(only_letters(text), 0 if block.css_first("br") else lines)
+    texts = {text for name, text in lines if name in usual}
+    parts = END.join(texts)
+    wholes = (text.replace(END, "") for text in texts if END in text and len(text) < 400)
+    return set(squeezed(END.join([parts, *wholes])).split(END))
 
 
 def _controls(main: LexborNode, choices: list[Choice]) -> set[str]:
@@ -181,43 +208,7 @@ def _controls(main: LexborNode, choices: list[Choice]) -> set[str]:
         for node in found[tags.index("h1") if "h1" in tags else texts[0] : texts[-1]]
         if node.tag not in ("h1", "p", "pre")
     )
-    return set(filter(only_letters, said)) - labels
-
-
-def _choices(main: LexborNode) -> list[Choice]:
-    rows = (_row_of(label) for label in select(main, _LABELS))
-    found = []
-    for row in {row.mem_id: row for row in rows if row is not None}.values():
-        parts = (node for node in row.iter() if node.is_element_node)
-        pressed = (node for node in parts if node.css_first(_NO_LABEL) is None)
-        texts = (squeezed(node.text()) for node in pressed)
-        labels = [text for text, _ in groupby(texts) if 0 < len(text) <= SHORT]
-        if len(labels) > 1 and any(map(str.isalnum, "".join(labels))):
-            found.append(Choice(labels, min(len(labels), _panels_near(row))))
-    return found
-
-
-def _row_of(label: LexborNode) -> LexborNode | None:
-    """Each label may have a wrapper of its own."""
-    holder = label.parent
-    is_wrapper = holder is not None and squeezed(holder.text()) == squeezed(label.text())
-    return holder.parent if holder and is_wrapper else holder
-
-
-def _panels_near(row: LexborNode) -> int:
-    """Those of the smallest element around the row that has any, if it is not the page itself."""
-    around: LexborNode | None = row
-    for _ in range(_LEVELS):
-        if around is None or around.css_first("h1") is not None:
-            break
-        if panels := select(around, generators.TAB_PANELS):
-            return sum(bool(panel.text().strip()) for panel in panels)
-        if any(child.tag in ("h2", "h3") for child in around.iter()):
-            break
-        if blocks := around.css("pre") or around.css("table") or around.css("div:has(> p)"):
-            return len({block.text() for block in blocks})
-        around = around.parent
-    return 0
+    return set(filter(_LETTER.search, said)) - labels
 
 
 def _icon_rows(main: LexborNode) -> list[tuple[str, int]]:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from html import escape
-from itertools import islice
+from itertools import chain, islice, takewhile
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
@@ -131,8 +131,9 @@ def _panels_of(strip: LexborNode, count: int) -> list[LexborNode]:
 
 def _below(strip: LexborNode) -> list[LexborNode]:
     """What follows it, or else the wrapper that it closes."""
-    wrappers = (strip, *islice(ancestors(strip), _LEVELS - 1))
-    return next(filter(None, (list(_after(node)) for node in wrappers)), [])
+    most = letters(strip) + _LONGEST_LABEL  # one with more text is a part of the page
+    bars = takewhile(lambda node: letters(node) <= most, islice(ancestors(strip), _LEVELS - 1))
+    return next(filter(None, (list(_after(node)) for node in chain([strip], bars))), [])
 
 
 def _named_panels(

@@ -174,8 +174,8 @@ def _markup(node: LexborNode, names: int) -> str:
 
 
 def _read(node: LexborNode) -> _Part | None:
-    """None for what is too much to be the theme's."""
-    if not _is_small(node):
+    """None for what is too much to be the theme's, or names something in code."""
+    if not _is_small(node) or node.css_first("code:not(a *, :has(a))") is not None:
         return None
     text, links = node.text(separator=" "), set()
     for link in node.css("a[href]"):

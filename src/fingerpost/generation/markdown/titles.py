@@ -35,13 +35,17 @@ _TITLE = re.compile(r"(?:^|[\s-])(?:title|rubric)(?:\s|$)")
 
 
 def take_in_hero(tree: LexborHTMLParser) -> None:
-    """A home page's name and slogan may stand just above its main element."""
+    """A home page's name and slogan may stand above its main element."""
     main = tree.css_first("main")
     if main is None or main.first_child is None or main.css_first("h1") is not None:
         return
-    hero = beside(main, before=True)
-    if hero and hero.is_element_node and "hero" in classes(hero) and hero.css_first("h1"):
-        put_before(main.first_child, hero.inner_html or "")
+    above, node = "", beside(main, before=True)
+    while node is not None and node.is_element_node and node.tag != "nav":
+        above = f"<div>{node.inner_html}</div>{above}"
+        if "hero" in classes(node) and node.css_first("h1"):
+            put_before(main.first_child, above)
+            return
+        node = beside(node, before=True)
 
 
 def article_of(main: LexborNode) -> LexborNode:
@@ -103,6 +107,8 @@ def join_byline(main: LexborNode) -> None:
     if not all(map(letters, boxes)):  # a card, under a link that covers it
         return
     are_tags = len({box.attrs.get("class") for box in boxes}) == 1
+    if row.css_first("[class*=card]") is not None:
+        return
     for picture in reversed(row.css("a:has(> img:only-child), img")):
         if not letters(picture):
             picture.remove()
@@ -117,7 +123,7 @@ def take_title(main: LexborNode, otherwise: str) -> str:
     for heading in select(main, HEADINGS)[:1]:
         if clean_label(heading.text()) != title:
             break
-        if heading.tag == "h1" or words_of(main).startswith(words_of(heading)):
+        if heading.tag == "h1" or _opening(main, heading).startswith(words_of(heading)):
             heading.remove()
     for heading in reversed(main.css("h1")):
         if not words_of(heading):  # a logo
@@ -128,9 +134,17 @@ def take_title(main: LexborNode, otherwise: str) -> str:
     return title
 
 
+def _opening(main: LexborNode, heading: LexborNode) -> str:
+    """Enough of its words to hold the heading, if that stands at the top."""
+    count = _ABOVE + len(heading.text())
+    return " ".join(main.text().split(maxsplit=count)[:count])
+
+
 def _take_heading(main: LexborNode) -> str:
     heading = main.css_first("h1")
-    if heading is None or not words_of(heading) or words_of(main).find(words_of(heading)) > _ABOVE:
+    if heading is None or not words_of(heading):
+        return ""
+    if not 0 <= _opening(main, heading).find(words_of(heading)) <= _ABOVE:
         return ""
     for line_break in heading.css("br"):
         line_break.replace_with(" ")

@@ -5,37 +5,42 @@ here asks the converter what it did, so a theme that it misreads costs a twin an
 """
 
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-import pyromark
-from selectolax.lexbor import LexborHTMLParser, LexborNode
+from selectolax.lexbor import LexborNode
 
 from fingerpost.core.generators import FOLD_LABEL, INTERFACE_WORDS
-from fingerpost.generation.markdown.shown import (
+from fingerpost.generation.markdown.rendered import (
     SHORT,
-    Shown,
-    only_letters,
+    Rendered,
+    next_element,
+    only_words,
     runs_of,
     squeezed,
-    worded_lines,
 )
+from fingerpost.generation.markdown.samples import changed_spans, faults_of_blocks
+from fingerpost.generation.markdown.shown import Shown
 from fingerpost.site.pages import Page
 from fingerpost.site.site import Site
 
-_OPTIONS = pyromark.Options.ENABLE_TABLES | pyromark.Options.ENABLE_STRIKETHROUGH
 #: In characters: a shorter text may be a label, and less that is a page's own is no text.
 _SENTENCE, _TEXT = 30, 200
 #: Text that stands on so many pages is none's own.
 _MANY_PAGES = 4
-#: How many different loose labels make a layout: in a row, on a page, and on the home page.
-_IN_A_ROW, _ON_A_PAGE, _AT_HOME = 3, 6, 3
+#: How many different loose labels make a layout: in a row, and on a page.
+_IN_A_ROW, _ON_A_PAGE = 3, 6
 _AGAIN = 3
-_LEAVES = ":is(p, pre, tr, h2, h3, h4, h5, h6, li:not(:has(p)))"
-_NOT_A_WORD = re.compile(r"[\W_]+")
-_LINE_NUMBER = re.compile(r"^ *(\d+)(?![\d.):,])", re.M)
+#: How many runs under a label are looked for in its panel.
+_RUNS = 6
+_NUMBER = re.compile(r"\d+")
+_MONTH = re.compile(
+    r"jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may|june?|july?|aug(ust)?|sep(tember)?|oct(ober)?"
+    r"|(nov|dec)(ember)?|(mon|tues|wednes|thurs|fri|satur|sun)day"
+)
+_YEAR = re.compile(r"(?:19|20)\d\d")
 #: A sentence, a name with its value, a formula or a footnote's number needs no place to be read.
 _STANDS_ALONE = re.compile(r".*[.!?。！？–—]|.+[:：].*|\$.+\$|\[\w+\]|\^\d+\^.+")
 
@@ -52,63 +57,55 @@ class Repeats:
     """What the pages of a sample have in common, which is mostly the theme's."""
 
     def __init__(self, sample: Iterable[Shown]) -> None:
-        pages = [
-            {*each.runs, *each.templates, *each.empty_folds, *each.controls} for each in sample
-        ]
+        pages = [_texts_of(each) for each in sample]
         counts = Counter(text for page in pages for text in page)
         self.some = {text for text, count in counts.items() if count > 1}
         self.most = {text for text in self.some if counts[text] >= max(3, len(pages) / 2)}
+        self._pages = pages
 
-
-class _Rendered:
-    def __init__(self, markdown: str) -> None:
-        self.tree = LexborHTMLParser(pyromark.html(markdown, options=_OPTIONS))
-        self.runs = runs_of(self.tree.body) if self.tree.body else []
-        self.text = "".join(self.runs)
-        self.code = [block.text() for block in self.tree.css("pre")]
-        self.headings = squeezed(" ".join(h.text() for h in self.tree.css("h1, h2, h3, h4")))
-        named = self.tree.css("pre > code[class]")
-        self.languages = {(code.attrs["class"] or "").removeprefix("language-") for code in named}
-        #: The short paragraphs, by their text.
-        self.lines = [
-            (text, node)
-            for node in self.tree.css("p")
-            if 0 < len(text := squeezed(node.text())) <= SHORT
-        ]
+    def has_form_of(self, text: str) -> bool:
+        """Whether half of the pages have it, with another date or number."""
+        return bool(form := _form(text)) and self._forms[form] >= max(2, len(self._pages) / 2)
 
     @cached_property
-    def words(self) -> str:
-        return _NOT_A_WORD.sub("", self.text)
+    def _forms(self) -> Counter[str]:
+        return Counter(form for page in self._pages for form in set(map(_form, page)))
 
-    @cached_property
-    def blocks(self) -> str:
-        """Each between line ends."""
-        texts = (squeezed(node.text()) for node in self.tree.css(_LEAVES))
-        return "\n".join(["", *texts, ""])
 
-    def has(self, text: str) -> bool:
-        return text in self.text or _NOT_A_WORD.sub("", text) in self.words
+def _texts_of(page: Shown) -> set[str]:
+    texts = {*page.runs, *page.templates, *page.empty_folds, *page.controls, *page.outside}
+    return texts.union(page.menus, *page.menus.values())
+
+
+def _form(text: str) -> str:
+    if len(text) > 2 * SHORT or not _NUMBER.search(text):
+        return ""
+    return _NUMBER.sub("0", _MONTH.sub("0", text))
 
 
 def doubt_about(
     site: Site, page: Page, markdown: str, shown: Shown, repeats: Repeats, *, is_home: bool
 ) -> Doubt | None:
     """The first reason why it cannot, those that would mislead a reader before the others."""
-    twin = _Rendered(markdown)
+    twin = Rendered(markdown)
     doubts = (
         _not_its_own(site, page, twin),
         _damaged_code(shown, twin),
+        _misplaced_labels(shown, twin),
         _unnamed_panels(shown, twin),
         _damaged_values(shown, twin),
-        _lost_text(shown, twin, repeats),
+        _unfilled(shown, twin, repeats),
+        _lost_text(site, shown, twin, repeats),
+        _joined_words(shown, twin),
         _widgets(shown, twin, repeats),
         _interface_text(shown, twin, repeats),
-        _layout(shown, twin, is_home),
+        _layout(shown, twin),
+        _landing(shown, twin, repeats, is_home),
     )
     return next((doubt for each in doubts for doubt in each), None)
 
 
-def _not_its_own(site: Site, page: Page, twin: _Rendered) -> Iterator[Doubt]:
+def _not_its_own(site: Site, page: Page, twin: Rendered) -> Iterator[Doubt]:
     title = twin.tree.css_first("h1")
     size = len(twin.text) - len(squeezed(title.text()) if title else "")
     if size == 0:
@@ -129,28 +126,40 @@ def _not_its_own(site: Site, page: Page, twin: _Rendered) -> Iterator[Doubt]:
             yield Doubt("only widgets", misleads=True)
 
 
-def _damaged_code(shown: Shown, twin: _Rendered) -> Iterator[Doubt]:
-    lines: defaultdict[str, set[int]] = defaultdict(set)
-    for code in twin.code:
-        lines[only_letters(code)].add(worded_lines(code))
-        numbers = _LINE_NUMBER.findall(code)
-        is_counted = len(numbers) == code.count("\n") > 2
-        if is_counted and numbers == [str(n + 1) for n in range(len(numbers))]:
-            yield Doubt("line numbers in code", code, misleads=True)
-    for letters, least in shown.code:
-        if letters in lines:
-            if least > 1 and least not in lines[letters]:
-                yield Doubt("lines of code joined or broken", letters, misleads=True)
-        elif not any(letters in other for other in lines) and (
-            least > 1 or letters not in only_letters(twin.text)
-        ):
-            yield Doubt("code changed or lost", letters, misleads=True)
+def _damaged_code(shown: Shown, twin: Rendered) -> Iterator[Doubt]:
+    for reason, evidence in faults_of_blocks(shown.code, shown.runs, twin):
+        yield Doubt(reason, evidence, misleads=True)
+    for span in changed_spans(shown.spans, shown.unlinked, twin):
+        yield Doubt("inline code changed", span, misleads=True)
 
 
-def _unnamed_panels(shown: Shown, twin: _Rendered) -> Iterator[Doubt]:
+def _misplaced_labels(shown: Shown, twin: Rendered) -> Iterator[Doubt]:
+    """What stands under a label must be of a panel that the page shows to be that label's."""
+    by_label: dict[str, list[str]] = {label: [] for c in shown.choices for label in c.labels}
+    for choice in shown.choices:
+        for label, text in choice.own.items():
+            by_label[label].append(_letters(text))
+    for label, line in twin.lines:
+        if label not in by_label or line.text(deep=False) or not line.css_first("p > strong"):
+            continue
+        under = next_element(line)
+        if under is not None and under.tag == "blockquote":  # its kind may be our word
+            under = next(iter(under.css(":is(p, pre):not(:has(> strong:only-child))")), under)
+        said = [_letters(run)[: 2 * SHORT] for run in runs_of(under)[:_RUNS]] if under else []
+        panels = by_label[label]
+        if label not in shown.stressed and not any(all(t in p for t in said) for p in panels):
+            yield Doubt("a tab's label over other text", " ".join([label, *said]), misleads=True)
+
+
+def _letters(text: str) -> str:
+    """Without the numbers that a page may give to the lines of its code."""
+    return _NUMBER.sub("", only_words(text))
+
+
+def _unnamed_panels(shown: Shown, twin: Rendered) -> Iterator[Doubt]:
     """Each of several panels needs its label, and no label may stand over another."""
     left = Counter(text for text, _ in twin.lines)
-    for labels, panels in shown.choices:
+    for labels, panels, _ in shown.choices:
         named = [label for label in labels if left[label] > 0]
         is_row = panels and re.search("\n" + "\n?".join(map(re.escape, labels)) + "\n", twin.blocks)
         if is_row or (panels > 1 and len(named) < panels):
@@ -163,7 +172,7 @@ def _unnamed_panels(shown: Shown, twin: _Rendered) -> Iterator[Doubt]:
             yield Doubt("tabs without their labels", text, misleads=True)
 
 
-def _damaged_values(shown: Shown, twin: _Rendered) -> Iterator[Doubt]:
+def _damaged_values(shown: Shown, twin: Rendered) -> Iterator[Doubt]:
     if "](" in twin.text:
         prose = "".join(node.text(deep=False) for node in twin.tree.css("p, li, td, a"))
         if "](" in prose and not any("]" in run for run in shown.runs):
@@ -179,8 +188,7 @@ def _damaged_values(shown: Shown, twin: _Rendered) -> Iterator[Doubt]:
             yield Doubt("icons lost from a table", name, misleads=True)
 
 
-def _lost_text(shown: Shown, twin: _Rendered, repeats: Repeats) -> Iterator[Doubt]:
-    """Between the first and the last sentence kept, only a theme's labels may be missing."""
+def _unfilled(shown: Shown, twin: Rendered, repeats: Repeats) -> Iterator[Doubt]:
     for title in shown.empty_folds - repeats.some:
         if twin.has(title):
             yield Doubt("a fold that a script fills", title)
@@ -189,34 +197,73 @@ def _lost_text(shown: Shown, twin: _Rendered, repeats: Repeats) -> Iterator[Doub
     for text in shown.templates - repeats.some:
         if not twin.has(text):
             yield Doubt("text that a script places", text)
-    missing = {run for run in {*shown.runs} - {*twin.runs} if not twin.has(run)} - twin.languages
+
+
+def _missing(shown: Shown, twin: Rendered) -> set[str]:
+    runs = {*shown.runs, *shown.outside} - {*twin.runs} - twin.languages
+    return {run for run in runs if not twin.has(run)}
+
+
+def _lost_text(site: Site, shown: Shown, twin: Rendered, repeats: Repeats) -> Iterator[Doubt]:
+    """What is missing must be shown to be the theme's: other pages have it, or it is a control."""
+    missing = _missing(shown, twin) - repeats.most
     missing -= {label for choice in shown.choices for label in choice.labels}  # judged as tabs
+    missing = {run for run in missing if not (_is_control(run) or repeats.has_form_of(run))}
+    for text in missing & shown.outside - repeats.some:
+        yield Doubt("text lost at an end", text)
+    for markup, runs in shown.menus.items():
+        if markup not in repeats.some:
+            for run in (run for run in runs if run not in repeats.some and not twin.has(run)):
+                if not (_is_control(run) or _names_a_page(site, run)):
+                    yield Doubt("text lost at an end", run)
+    if not missing:
+        return
+    headings = squeezed(" ".join(node.text() for node in twin.tree.css("h1, h2, h3, h4")))
     kept = [
         number
-        for number, run in enumerate(shown.runs if missing else ())
+        for number, run in enumerate(shown.runs)
         if len(run) >= _SENTENCE and run in shown.unlinked
-        if run not in missing and run not in twin.headings
+        if run not in missing and run not in headings and twin.has(run)
     ]
-    for number, run in enumerate(shown.runs if missing else ()):
-        if run not in missing or run in repeats.most:
-            continue
-        if INTERFACE_WORDS.fullmatch(run) or FOLD_LABEL.fullmatch(run):
+    for number, run in enumerate(shown.runs):
+        if run not in missing:
             continue
         if kept and kept[0] < number < kept[-1]:
             if len(run) >= _SENTENCE or run not in repeats.some:
                 yield Doubt("text lost", run)
-        elif len(run) > SHORT and run in shown.unlinked and run not in repeats.some:
+        elif run in shown.unlinked and run not in repeats.some and not _names_a_page(site, run):
             yield Doubt("text lost at an end", run)
 
 
-def _widgets(shown: Shown, twin: _Rendered, repeats: Repeats) -> Iterator[Doubt]:
+def _is_control(text: str) -> bool:
+    """A date may be the document's own, so its words alone do not show whose it is."""
+    is_named = INTERFACE_WORDS.fullmatch(text) or FOLD_LABEL.fullmatch(text)
+    return bool(is_named) and not (text.startswith("last") and _YEAR.search(text))
+
+
+def _names_a_page(site: Site, text: str) -> bool:
+    """Or a folder, as a trail or a pager does."""
+    names = site.derive(
+        "names of pages",
+        lambda: "\n".join(only_words(squeezed(f"{p.path}{p.html.title}")) for p in site.pages),
+    )
+    return len(text) <= SHORT and only_words(text) in names
+
+
+def _joined_words(shown: Shown, twin: Rendered) -> Iterator[Doubt]:
+    for joint in sorted(shown.joints):
+        if joint in twin.spaced and not any(joint.lower() in run for run in shown.runs):
+            yield Doubt("words run together", joint)
+
+
+def _widgets(shown: Shown, twin: Rendered, repeats: Repeats) -> Iterator[Doubt]:
     """A form, a playground or a live demo leaves words that mean nothing without its controls."""
     for control in sorted(shown.controls - repeats.some):
         if not (INTERFACE_WORDS.fullmatch(control) or f"\n{control}" in twin.blocks):
             yield Doubt("a control of its own", control)
 
 
-def _interface_text(shown: Shown, twin: _Rendered, repeats: Repeats) -> Iterator[Doubt]:
+def _interface_text(shown: Shown, twin: Rendered, repeats: Repeats) -> Iterator[Doubt]:
     """A line that is no author's paragraph, and reads as a control or opens or ends most pages."""
     ends = {node.mem_id for node in twin.tree.css("h1 + p, body > p:nth-last-child(-n+2)")}
     for text, node in twin.lines:
@@ -230,34 +277,52 @@ def _interface_text(shown: Shown, twin: _Rendered, repeats: Repeats) -> Iterator
             yield Doubt("interface text", text)
 
 
-def _layout(shown: Shown, twin: _Rendered, is_home: bool) -> Iterator[Doubt]:
+def _loose_lines(shown: Shown, twin: Rendered) -> dict[int, str]:
     """Short lines that no author wrote as paragraphs. Their place on the screen is their sense."""
-    loose = {
+    return {
         node.mem_id: text
         for text, node in twin.lines
         if node.text(deep=False).strip()  # and not only a link, a name in code or a title
         if not (text in shown.written or _names_next(node) or _STANDS_ALONE.fullmatch(text))
     }
+
+
+def _layout(shown: Shown, twin: Rendered) -> Iterator[Doubt]:
+    loose = _loose_lines(shown, twin)
     row: set[str] = set()
     for text, node in (line for line in twin.lines if line[1].mem_id in loose):
         row.add(text)
         if len(row) >= _IN_A_ROW:
             yield Doubt("labels in a row", " ".join(sorted(row)))
-        if (after := _next(node)) is None or after.mem_id not in loose:
+        if (after := next_element(node)) is None or after.mem_id not in loose:
             row = set()
-    if len(set(loose.values())) >= (_AT_HOME if is_home else _ON_A_PAGE):
+    if len(set(loose.values())) >= _ON_A_PAGE:
         yield Doubt("a layout", " ".join(loose.values()))
-    if is_home and len(boxed := sorted(filter(twin.has, shown.boxed))) >= _ON_A_PAGE:
-        yield Doubt("a layout", " ".join(boxed))
+
+
+def _landing(shown: Shown, twin: Rendered, repeats: Repeats, is_home: bool) -> Iterator[Doubt]:
+    """Such pages are laid out by hand and say little, so only plain, whole text is trusted."""
+    if not (is_home or shown.has_hero or _is_listing(twin)):
+        return
+    if shown.has_hero or shown.has_cards or (not is_home and _is_listing(twin)):
+        yield Doubt("a landing page", "a hero, cards, buttons or posts")
+    for text in (*_loose_lines(shown, twin).values(), *sorted(filter(twin.has, shown.boxed))):
+        if text not in twin.languages and text not in repeats.some:
+            yield Doubt("a landing page", text)
+    for text in sorted(_missing(shown, twin) - repeats.some - shown.contents):
+        if not (_is_control(text) or repeats.has_form_of(text)):
+            yield Doubt("a landing page", text)
+
+
+def _is_listing(twin: Rendered) -> bool:
+    """Its headings are links to posts, each with a date."""
+    linked = twin.tree.css(":is(h2, h3):has(> a:only-child)")
+    posts = [heading for heading in linked if not heading.text(deep=False).strip()]
+    if not posts or (len(posts) == 1 and len(twin.tree.css("h2, h3")) > 1):
+        return False
+    return 2 * sum(bool(_YEAR.search(text)) for text, _ in twin.lines) >= len(posts)
 
 
 def _names_next(line: LexborNode) -> bool:
-    after = _next(line)
+    after = next_element(line)
     return after is not None and after.tag in ("pre", "table", "ul", "ol")
-
-
-def _next(node: LexborNode) -> LexborNode | None:
-    after = node.next
-    while after is not None and not after.is_element_node:
-        after = after.next
-    return after

@@ -9,6 +9,7 @@ from fingerpost.core.parallel import map_on_cores
 from fingerpost.generation.bundle import has_own_words
 from fingerpost.generation.edits.draft import IndexDraft, Proposal
 from fingerpost.generation.edits.links import point_to
+from fingerpost.generation.markdown.owners import loses_to
 from fingerpost.generation.selection import select_pages, twin_of
 from fingerpost.generation.twins import (
     doubt_of,
@@ -116,6 +117,8 @@ class NewTwins:
             return ""
         ours = self._text(page)
         if has_own_words(_substance(page, copy), f"{page.html.text}\n{ours}"):
+            return ""
+        if loses_to(ours, text, page.html.text):
             return ""
         return "" if twin_faults(site, page, ours) else faults[0]
 

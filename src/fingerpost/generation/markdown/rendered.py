@@ -1,0 +1,78 @@
+"""Markdown as a CommonMark parser gives it back, in the forms in which texts are compared."""
+
+import re
+from functools import cached_property
+
+import pyromark
+from selectolax.lexbor import LexborHTMLParser, LexborNode
+
+_OPTIONS = pyromark.Options.ENABLE_TABLES | pyromark.Options.ENABLE_STRIKETHROUGH
+_LEAVES = ":is(p, pre, tr, h2, h3, h4, h5, h6, li:not(:has(p)))"
+_NOT_A_WORD = re.compile(r"[\W_]+")
+_SPACES = re.compile(r"[ \t\n\r\f]+")
+#: Stands between two runs of text.
+END = "\0"
+#: The most characters in a line that may be a label.
+SHORT = 50
+
+
+def squeezed(text: str) -> str:
+    return "".join(text.split()).lower()
+
+
+def only_words(text: str) -> str:
+    return _NOT_A_WORD.sub("", text)
+
+
+def runs_of(main: LexborNode) -> list[str]:
+    return list(filter(None, squeezed(main.text(separator=END)).split(END)))
+
+
+def as_inline(code: str) -> str:
+    """A browser joins plain spaces in a line. Every other character counts, no-break spaces too."""
+    return _SPACES.sub(" ", code.strip())
+
+
+def next_element(node: LexborNode) -> LexborNode | None:
+    after = node.next
+    while after is not None and not after.is_element_node:
+        after = after.next
+    return after
+
+
+class Rendered:
+    def __init__(self, markdown: str) -> None:
+        html = pyromark.html(markdown, options=_OPTIONS)
+        self.tree = LexborHTMLParser(html.replace("</t", " </t"))  # a space between cells
+        self.runs = runs_of(self.tree.body) if self.tree.body else []
+        self.text = "".join(self.runs)
+        self.code = [block.text() for block in self.tree.css("pre")]
+        #: The short paragraphs, by their text.
+        self.lines = [
+            (text, node)
+            for node in self.tree.css("p")
+            if 0 < len(text := squeezed(node.text())) <= SHORT
+        ]
+
+    @cached_property
+    def spaced(self) -> str:
+        """Its text with the spaces and the capitals."""
+        return self.tree.body.text() if self.tree.body else ""
+
+    @cached_property
+    def words(self) -> str:
+        return only_words(self.text)
+
+    @cached_property
+    def blocks(self) -> str:
+        """Each between line ends."""
+        texts = (squeezed(node.text()) for node in self.tree.css(_LEAVES))
+        return "\n".join(["", *texts, ""])
+
+    @cached_property
+    def languages(self) -> set[str]:
+        named = self.tree.css("pre > code[class]")
+        return {(code.attrs["class"] or "").removeprefix("language-") for code in named}
+
+    def has(self, text: str) -> bool:
+        return text in self.text or only_words(text) in self.words

@@ -1,0 +1,121 @@
+"""Whether a twin's code is its page's, character for character."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from selectolax.lexbor import LexborNode
+
+from fingerpost.generation.markdown.rendered import Rendered, as_inline, squeezed
+
+_GUTTERS = (
+    ":is(span, div, a, i, td):is([class*=line i], [class*=gutter], [class*=num], .ln, .lnt, .cl-ln)"
+    ":not(.line, .token-line, .number, .hljs-number, :has(* *))"
+)
+_WORDED_LINE = re.compile(r"[^\W\d_].*")
+_LINE_NUMBER = re.compile(r"^ *(\d+)(?![\d.):,])", re.M)
+_DIFF_SIGN = re.compile(r"^[-+ ]", re.M)
+_INNER_SPACE = re.compile(r"\S \S")
+_INDENT = re.compile(r"^([^\S\n]*)\S", re.M)
+
+
+class Code(NamedTuple):
+    """A block of the page."""
+
+    text: str
+    #: How many of its lines have a letter. 0 where its markup does not tell.
+    lines: int
+
+
+def code_in(block: LexborNode) -> Code:
+    """Without the numbers of its lines, or a title that is set inside it. The block is changed."""
+    inner = block.css("code")
+    block = inner[0] if len(inner) == 1 else block
+    text = block.text()
+    if text.lstrip()[:1].isdigit():
+        for node in reversed(block.css(_GUTTERS)):
+            if node.mem_id != block.mem_id and squeezed(node.text()).isdigit():
+                node.remove()
+        text = block.text()
+    lines = _worded_lines(text)
+    first = block.first_child
+    if first is not None and first.is_comment_node:
+        first = first.next
+    if first is not None and first.is_element_node and "line" in (first.attrs.get("class") or ""):
+        parts = [node for node in block.iter() if node.is_element_node]
+        if all("line" in (node.attrs.get("class") or "") for node in parts):
+            lines = sum(_worded_lines(node.text()) for node in parts)
+    return Code(text, 0 if block.css_first("br") else lines)
+
+
+def faults_of_blocks(
+    blocks: list[Code], prose: list[str], twin: Rendered
+) -> Iterator[tuple[str, str]]:
+    """Each with its evidence. `prose` is the page's other text, where code may lack a `<pre>`."""
+    alike: defaultdict[str, list[str]] = defaultdict(list)
+    for code in twin.code:
+        alike[_ink(code)].append(code)
+        numbers = _LINE_NUMBER.findall(code) if code.lstrip().startswith("1") else []
+        is_counted = len(numbers) == code.count("\n") > 2
+        if is_counted and numbers == [str(n + 1) for n in range(len(numbers))]:
+            yield "line numbers in code", code
+    unmatched = set(alike)
+    diffs = (node.text() for node in twin.tree.css("code.language-diff"))
+    marked = {_ink(_DIFF_SIGN.sub("", code)): _ink(code) for code in diffs}
+    for text, lines in dict.fromkeys(blocks):
+        if (ink := _ink(text)) in alike:
+            unmatched.discard(ink)
+            if not any(_is_laid_out_as(code, text, lines) for code in alike[ink]):
+                yield "lines of code joined or broken", text
+        elif ink in marked:
+            unmatched.discard(marked[ink])
+        elif not ink or ink.isdigit():  # the numbers of lines, in a block of their own
+            continue
+        elif holder := next((other for other in alike if ink in other), None):
+            if len(holder) < 2 * len(ink):
+                unmatched.discard(holder)
+        elif lines > 1 or ink not in _ink(twin.spaced):
+            yield "code changed or lost", text
+    # A page often has a sample twice, as source and as result, so one copy cannot vouch for both.
+    unmatched -= {_ink(node.text()) for node in twin.tree.css("code.language-mermaid")}
+    for ink in sorted(unmatched):
+        if ink.lower() not in "".join(prose):
+            yield "code changed or lost", alike[ink][0]
+
+
+def changed_spans(spans: set[str], unlinked: set[str], twin: Rendered) -> Iterator[str]:
+    """The page's inline code that the twin lacks or spells otherwise. A link's may be a menu's."""
+    left = [span for span in spans if span not in twin.spaced]
+    text = as_inline(twin.spaced) if left else ""
+    for span in sorted(left):
+        if span not in text and (squeezed(span) in unlinked or twin.has(squeezed(span))):
+            yield span
+
+
+def _ink(code: str) -> str:
+    return "".join(code.split())
+
+
+def _worded_lines(code: str) -> int:
+    return len(_WORDED_LINE.findall(code))
+
+
+def _is_laid_out_as(ours: str, theirs: str, lines: int) -> bool:
+    if lines > 1 and _worded_lines(ours) != lines:
+        return False
+    if ours.strip() == theirs.strip():
+        return True
+    if not _INNER_SPACE.search(theirs):  # a highlighter's no-break spaces stand for plain ones
+        theirs = theirs.replace("\xa0", " ")
+    if not all(line.strip() in theirs for line in ours.split("\n")):
+        return False
+    # Where the page ends its lines with elements, its text does not show where each begins.
+    mine, others = _indents(ours), _indents(theirs)
+    return len(mine) != len(others) or mine[1:] == others[1:]
+
+
+def _indents(code: str) -> list[int]:
+    widths = [len(indent) for indent in _INDENT.findall(code)]
+    least = min(widths, default=0)
+    return [width - least for width in widths]
