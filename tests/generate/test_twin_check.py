@@ -122,6 +122,12 @@ LAYOUTS = [
     ("<p>Heat</p><input type=range name=heat>", "Heat", "a control of its own"),
     ("<button>Brew now</button>", "", "a control of its own"),
     ("<button>Copy</button>", "", None),
+    ("<p>2.5.2031 · 4 min de lectura</p>", "2.5.2031 · 4 min de lectura", "interface text"),
+    (
+        f"<p>2031-05-02</p><p><a href=/b>{LAST}</a></p>" * 4,
+        f"2031-05-02\n\n[{LAST}](/b)\n\n" * 4,
+        "a landing page",
+    ),
     ("<p>Mark it <code class=hot></code> now.</p>", "Mark it now.", SUPPLIED),
     ("<p>Press <i class=lid></i>, and wait.</p>", "Press , and wait.", SUPPLIED),
     ("<p>Press <i class=lid></i> Lid.</p>", "Press Lid.", None),

@@ -110,7 +110,8 @@ def _rest_of_widget(row: LexborNode) -> list[LexborNode]:
     """What follows the row, or a bar that has little else. Beyond that lies another part."""
     bar, most = row, len(squeezed(row.text())) + 2 * SHORT
     for _ in range(_LEVELS):
-        rest, after = [], next_element(bar)
+        rest: list[LexborNode] = []
+        after = next_element(bar)
         while after is not None and after.tag not in ("h1", "h2", "h3"):
             rest.append(after)
             after = next_element(after)

@@ -40,6 +40,8 @@ _MONTH = re.compile(
     r"jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may|june?|july?|aug(ust)?|sep(tember)?|oct(ober)?"
     r"|(nov|dec)(ember)?|(mon|tues|wednes|thurs|fri|satur|sun)day"
 )
+#: Beside a post's date.
+_READING_TIME = re.compile(r"\d(min|мин|分[钟鐘で]|분)")
 _YEAR = re.compile(r"(?:19|20)\d\d")
 #: A sentence, a name with its value, a formula or a footnote's number needs no place to be read.
 _STANDS_ALONE = re.compile(r".*[.!?。！？–—]|.+[:：].*|\$.+\$|\[\w+\]|\^\d+\^.+")
@@ -271,6 +273,9 @@ def _interface_text(shown: Shown, twin: Rendered, repeats: Repeats) -> Iterator[
             is_everywhere = node.mem_id in ends and text in repeats.most and not _names_next(node)
             if is_everywhere or INTERFACE_WORDS.fullmatch(text):
                 yield Doubt("interface text", text)
+    for text, _ in twin.lines:
+        if _YEAR.search(text) and _READING_TIME.search(text):
+            yield Doubt("interface text", text)
     # Even in bold, a control's label gives itself away by coming again and again.
     for text, count in Counter(text for text, _ in twin.lines).items():
         if count >= _AGAIN and INTERFACE_WORDS.fullmatch(text) and FOLD_LABEL.fullmatch(text):
@@ -315,12 +320,18 @@ def _landing(shown: Shown, twin: Rendered, repeats: Repeats, is_home: bool) -> I
 
 
 def _is_listing(twin: Rendered) -> bool:
-    """Its headings are links to posts, each with a date."""
+    """Its headings are links to posts, each with a date. Or it is mostly links, and dates."""
+    dates = sum(bool(_YEAR.search(text)) for text, _ in twin.lines)
+    if not dates:
+        return False
+    in_links = sum(len(squeezed(link.text())) for link in twin.tree.css("a"))
+    if dates >= _AGAIN and 2 * in_links > len(twin.text):
+        return True
     linked = twin.tree.css(":is(h2, h3):has(> a:only-child)")
     posts = [heading for heading in linked if not heading.text(deep=False).strip()]
     if not posts or (len(posts) == 1 and len(twin.tree.css("h2, h3")) > 1):
         return False
-    return 2 * sum(bool(_YEAR.search(text)) for text, _ in twin.lines) >= len(posts)
+    return 2 * dates >= len(posts)
 
 
 def _names_next(line: LexborNode) -> bool:
