@@ -156,6 +156,11 @@ def test_an_empty_page_does_not_take_its_theme_for_text():
         ('<span class="k">def</span><span class=w> </span><span class=nf>boil</span>', "def boil"),
         ('<span class="ln">1</span><span class="n">boil</span>', "boil"),
         ('<span style="color:#f00">a &lt;</span><span style="color:#00f">b&gt;</span>', "a <b>"),
+        (
+            'const <span><div class="pop pop--theme-dropdown"><span>a</span>'
+            '<div aria-hidden="true">a: 1</div></div></span>',
+            "const a",
+        ),
         ("<span class=o>&</span><span class=n>copy</span>", "&copy"),
         ("a <<span class=n>b</span>>", "a <b>"),
     ],

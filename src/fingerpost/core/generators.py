@@ -119,11 +119,10 @@ SPANS_THAT_ARE_NOT_TEXT = (
     ".tooltiptext, .linenos, .lineno, .lnt, .ln, .line-number, .viewcode-link, .lang,"
     "[class*=copy-markdown], [class*=copy-page]"
 )
-#: All the attributes of a span that only colours code.
+#: All the attributes of a span that only colours code. `ln` is a line's number.
 COLOURS_CODE = (
-    r"""class="?(?!ln)[a-z][a-z\d]?"?"""
-    r"""|class="(?:token |hljs-)[a-z _-]++"(?: style="color:[^"<>]++")?"""
-    r'''|style="(?:color:|--)[^"<>]++"'''
+    r"""class=(?:"?(?!ln)[a-z]\w?"?|"(?:token |hljs-)(?!ln)[^"<>]*+"(?: style="[^"<>]*+")?)"""
+    r'''|style="(?:color|--)(?![^"<>]*none)[^"<>]*+"'''
 )
 #: A class that shows a hidden element again on a wide screen.
 SHOWN_AGAIN = re.compile(r"\b(sm|md|lg|xl|xxl)[:-](block|flex|grid|inline|table|contents)")

@@ -118,6 +118,16 @@ def parse_tree(html: str) -> LexborHTMLParser:
     return LexborHTMLParser(html)
 
 
+def without_colours(html: str) -> str:
+    """Most of a page's elements may only colour a word of code, and each slows every later step."""
+    if len(html) > limits.HTML_BYTES:  # it stays past the limit
+        return html
+    before, *blocks = html.split("<pre")
+    parts = (block.partition("</pre") for block in blocks)
+    plain = ("".join((*_COLOURED.split(code), end, after)) for code, end, after in parts)
+    return "<pre".join((before, *plain))
+
+
 def select(within: LexborHTMLParser | LexborNode, selectors: str) -> list[LexborNode]:
     """Each node once: `css` gives it again for every selector in a list that it matches."""
     return list({node.mem_id: node for node in within.css(selectors)}.values())
@@ -131,7 +141,7 @@ def base_of(tree: LexborHTMLParser, url: str) -> str:
 
 def inspect_html(html: str, url: str, leave_out: str = "") -> HtmlPage:
     try:
-        tree = parse_tree(_without_colours(html))
+        tree = parse_tree(without_colours(html))
     except LimitExceeded as error:
         return HtmlPage(url=url, refusal=str(error))
     base = base_of(tree, url)
@@ -208,11 +218,6 @@ def refresh_target(html: str, url: str) -> str | None:
             target = urls.resolve(base_of(tree, url), written)
             return target if target != url else None
     return None
-
-
-def _without_colours(html: str) -> str:
-    """The spans that colour code are most of the elements of many a page, and say nothing."""
-    return "".join(_COLOURED.split(html)) if len(html) <= limits.HTML_BYTES else html
 
 
 def _relation(node: LexborNode, base: str) -> Relation | None:

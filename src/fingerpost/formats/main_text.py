@@ -30,6 +30,8 @@ _OFF_SCREEN = re.compile(
     r"clip:rect\(([01](px)?,?){4}\)|clip-path:inset\((50|100)%|(left|top):-\d{4}"
 )
 _NOT_DISPLAYED = re.compile(r"(^|;)(display:none|visibility:hidden)")
+#: What no widget holds. The last is a word of code, in one box with its pop-up.
+_NO_WIDGET = "pre, table, pre span > div > span + div[aria-hidden=true]"
 _SEARCH_FIELD = "input:is([type=search], [name=q], [name=query], [name=search], [name=s])"
 _DATED = re.compile(
     rf"(this page was |page )?({'|'.join(generators.LAST_UPDATED)})( on| at| by|于|时间|日)?\s*"
@@ -126,7 +128,7 @@ def _is_furniture(node: LexborNode) -> bool:
     elif named == "code label":
         goes = node.next is not None and node.next.tag == "pre"
     elif named == "widget":
-        goes = node.css_first("pre, table") is None and _letters(node.text()) < _BANNER
+        goes = node.css_first(_NO_WIDGET) is None and _letters(node.text()) < _BANNER
     else:
         goes = node.tag == "form" and node.css_first(_SEARCH_FIELD) is not None
     # A theme may put any class on the element that holds the whole page.

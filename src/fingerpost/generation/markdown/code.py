@@ -54,29 +54,14 @@ _ALIASES = {
 }
 #: Letters that the wrapper of a block may have beside its code: a file's name, and labels.
 _TOOLBAR = 80
-_BLOCK = re.compile(r"<pre[ >](?:[^<]++|<(?!/?pre))*+")
-#: Such a word, as highlighters mark it. `ln` is a line's number.
-_COLOURED = re.compile(
-    r"""<span (?:class=(?:"?(?!ln)[a-z]\w?"?"""
-    r"""|"(?:token |hljs-)(?!ln)[^"<>]*+"(?: style="[^"<>]*+")?)"""
-    r"""|style="(?:color|--)(?![^"<>]*none)[^"<>]*+")>([^<]*+)</span>"""
-)
 #: Opens a line that has its sign already. Unicode keeps it free for such use.
 _SIGN = "\ufdd1"
-
-
-def without_colours(html: str) -> str:
-    """Most of a page's elements only colour a word of code, and each slows every later step."""
-    return _BLOCK.sub(lambda block: "".join(_COLOURED.split(block[0])), html)
 
 
 def find_code(tree: LexborHTMLParser) -> None:
     """Put in a `<pre>` the code that has none. A diagram's is hidden, so this precedes pruning."""
     for node in reversed(tree.css("div.mermaid:not(:has(*))")):
         node.inner_html = f"<pre>{escape(node.text())}</pre>"
-    # The box around a word and its pop-up may have a widget's class, and would be pruned whole.
-    for node in tree.css("pre span > div[class]:has(> span + div[aria-hidden=true])"):
-        del node.attrs["class"]
     for node in reversed(tree.css("object[data]")):
         if _DIAGRAM.match(node.text()) and "\n" in node.text().strip():
             rewrite(node, f"<pre class=mermaid>{escape(node.text())}</pre>")

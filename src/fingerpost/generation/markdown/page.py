@@ -9,7 +9,7 @@ from typing import NamedTuple
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from fingerpost.core.hashes import sample_key
-from fingerpost.formats.html import base_of, main_of, parse_tree, select
+from fingerpost.formats.html import base_of, main_of, parse_tree, select, without_colours
 from fingerpost.formats.main_text import words_of
 from fingerpost.formats.markdown.writer import Style, markdown_of
 from fingerpost.generation.markdown.blocks import (
@@ -25,7 +25,6 @@ from fingerpost.generation.markdown.code import (
     find_code,
     plain_code,
     quote_noted_lines,
-    without_colours,
 )
 from fingerpost.generation.markdown.controls import (
     drop_controls,
