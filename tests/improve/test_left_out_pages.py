@@ -29,6 +29,7 @@ def is_content(folder, path, main, *, in_menu):
     ("path", "main", "expected"),
     [
         ("/extra/", "<h1>Extra</h1><div>May 3, 2021</div>", False),
+        ("/extra/", "<div></div>", False),
         ("/extra/", "<h1>Extra</h1><p>Work in progress</p><p>Copy the old text here.</p>", False),
         ("/extra/", "<h1>Extra</h1><p>敬请期待</p>", False),
         ("/recipe-template/", f"<h1>[Recipe title]</h1>{prose('a', 2)}", False),
