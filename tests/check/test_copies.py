@@ -58,13 +58,25 @@ def tabs(panels):
 
 
 STOP, KEEP = "Stop the service before you copy it.", "Never stop the service for a copy."
+WAIT, PRESS = "Wait for the last job to end.", "Press the button in the console."
 STEPS = tabs({"Single": f"<p>{STOP}</p>", "Cluster": f"<p>{KEEP}</p>"})
 
 
 @pytest.mark.parametrize(
     ("html", "markdown", "is_detached"),
     [
-        (STEPS, f"- Single\n- Cluster\n\n{STOP}\n\n{KEEP}", True),
+        (STEPS, f"- Single\n- Cluster\n\n{STOP}\n\n{KEEP}", False),
+        (
+            tabs(
+                {
+                    "Single": f"<p>{STOP}</p><p>{WAIT}</p>",
+                    "Cluster": f"<p>{KEEP}</p>",
+                    "Hosted": f"<p>{PRESS}</p>",
+                }
+            ),
+            f"- Single\n- Cluster\n- Hosted\n\n{STOP}\n\n{WAIT}\n\n{KEEP}\n\n{PRESS}",
+            True,
+        ),
         (STEPS, f"{STOP}\n\n{KEEP}", True),
         (STEPS, f"**Single**\n\n{STOP}\n\n**Cluster**\n\n{KEEP}", False),
         (STEPS, f'<div title="Single">\n\n{STOP}\n\n</div><div title="Cluster">\n\n{KEEP}', False),
@@ -199,7 +211,7 @@ def test_descriptions_that_stop_in_mid_phrase_are_one_finding(cut, expected):
 def test_an_entry_that_has_to_go_is_not_also_faulted_for_its_wording():
     replies = widget({"/404.md": "# Page not found\n"}, add="- [](/404.md)\n")
 
-    assert checked(replies).problems == [("soft-404", "error", 10)]
+    assert checked(replies).problems == [("soft-404", "warning", 10)]
 
 
 @pytest.mark.parametrize("is_shown", [True, False])

@@ -84,7 +84,7 @@ def test_a_repeat_that_comes_from_the_menu_names_its_items():
     finding = only(built(widget({"/deploy.html": deploy}, add=again)), "duplicate-link")
 
     assert "“Roll back”" in finding.evidence
-    assert finding.fix.startswith("Correct the menu's item")
+    assert finding.fix.startswith("If one of the menu's items")
 
 
 def test_a_repeat_that_does_not_is_removed():
@@ -116,7 +116,7 @@ def test_a_missing_twin_is_named_in_the_folder_that_the_link_names():
 def test_a_twins_link_with_one_part_too_many_is_given_its_target(href):
     fix = only(built(install("", f"[Next]({href})")), "copy-link").fix
 
-    assert fix == "Have the generator link to https://a.dev/deploy.md, which works."
+    assert fix == "Have the copy link to https://a.dev/deploy.md, which works."
 
 
 def test_a_link_to_a_file_of_the_repository_needs_its_whole_address():

@@ -218,7 +218,7 @@ def test_a_bundle_may_leave_pages_out(folder, count):
     assert severities(found.result, "stale-bundle") == ["note"]
 
 
-def test_twins_that_lack_text_quote_it_and_blame_the_converter():
+def test_twins_that_lack_text_quote_it_and_ask_for_it():
     changes = {
         f"/{name}.html": page(name.title(), f"{TEXTS[name]}</p><p>{more}")
         for name, more in (("install", OTHER), ("deploy", "Rollbacks need the old bundle on disk."))
@@ -226,7 +226,7 @@ def test_twins_that_lack_text_quote_it_and_blame_the_converter():
 
     said = checked(widget(changes)).said("twin-drift")
 
-    assert "Snapshots are taken" in said and "Have the converter keep this text" in said
+    assert "Snapshots are taken" in said and "Have the twin hold this text" in said
 
 
 def test_a_landing_page_may_say_more_than_its_twin():

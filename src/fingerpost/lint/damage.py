@@ -35,6 +35,9 @@ _LEAST_CODE = 30
 _BLANK, _TAG = re.compile(r"[\s`]+"), re.compile(r"<[^<>]*>")
 _PRE = re.compile(r"<pre[\s>].*?</pre>", re.S)
 _RUN_IN_FENCE = re.compile(r"```(?:[\w+#-]{1,20} )?([^`\n][^\n]{20,20000}?)```")
+_LEVEL = re.compile(
+    r"\n( {0,40})(?:async )?(?:def|class|for|if|while|with) [^\n]{1,200}:\n{1,3}\1[^\s#][^\n]*"
+)
 _POP_UP_MARKS = (b"popup-co", b'role="tooltip"', b"role=tooltip", b"tooltiptext")
 _POP_UP = re.compile("popup|tooltip")
 _TERMINAL_MARKS = (b"data-termynal",)
@@ -86,7 +89,33 @@ def code_damage(copy: Copy) -> Iterator[Damage]:
         shown = quote(line.replace("\x1b", "␛"), 120)
         yield Damage(copy, "has a terminal's colour codes in its code", shown, is_slight=True)
     yield from islice(chain(_run_together(copy), _flattened_code(copy), _terminals(copy)), 1)
+    yield from islice(_unindented(copy), 1)
     yield from islice(_pop_ups(copy), 1)
+
+
+def _unindented(copy: Copy) -> Iterator[Damage]:
+    """The body of a Python block that stands level with its head, and is indented on the page."""
+    found = (pair for code in copy.cut.code if ":\n" in code for pair in _LEVEL.finditer(code))
+    pairs = {_BLANK.sub("", pair[0]) for pair in islice(found, _MOST_PAGES)}
+    for page in spread(copy.pages, 10 * _MOST_PAGES) if pairs else ():
+        code = _BLANK.sub("", "".join(text for kind, text in page.html.blocks if kind == "code"))
+        if not any(pair in code for pair in pairs):
+            continue
+        forms: dict[str, list[tuple[str, str]]] = defaultdict(list)
+        for pre in parse_tree(text_of(page.response)).css("pre"):
+            for head, body in pairwise(code_lines(pre)):
+                if (key := _BLANK.sub("", head + body)) in pairs:
+                    forms[key].append((head, body))
+        for shown in forms.values():
+            # A page about indentation may show the wrong form beside the right one.
+            if all(_indent(body) > _indent(head) for head, body in shown):
+                head, body = (quote(line.strip(), 80) for line in shown[0])
+                evidence = f"{body} is indented under {head} on {page.url}"
+                yield Damage(copy, "has Python code whose indentation is lost", evidence)
+
+
+def _indent(line: str) -> int:
+    return len(line) - len(line.lstrip())
 
 
 def _run_together(copy: Copy) -> Iterator[Damage]:
@@ -194,10 +223,21 @@ def detached_tabs(copy: Copy) -> Iterator[Damage]:
             if len(labels) == len(panels) > 1 and _are_detached(labels, panels, haystack):
                 evidence = f"Tabs on {page.url}: {some([quote(label, 40) for label in labels])}"
                 is_sure = sum(map(_is_mostly_prose, panels)) > 1
+                is_sure = is_sure and not _can_be_paired(labels, panels, haystack)
                 found.append(Damage(copy, _TABS_DETACHED, evidence, is_sure))
                 if is_sure:
                     break
         yield from found[-1:]
+
+
+def _can_be_paired(labels: list[str], panels: list[LexborNode], haystack: Haystack) -> bool:
+    """Whether the copy lists the labels in order, and a reader can tell where each panel starts."""
+    listed = fold(" ".join(labels))
+    if not any(listed in reading for reading in haystack.readings()):
+        return False
+    openings = {words_of(panel).partition(" ")[0] for panel in panels}
+    is_one_block_each = all(len(panel.css("p, pre, ul, ol, table")) == 1 for panel in panels)
+    return len(panels) == 2 or len(openings) == 1 or is_one_block_each
 
 
 def _is_mostly_prose(panel: LexborNode) -> bool:

@@ -38,6 +38,7 @@ class PlacedFault:
     evidence: str = ""
     slip: str = ""
     blames: tuple[Blame, ...] = ()
+    stands_apart: bool = False
 
 
 def fault_id(rule: str, path: str, key: str, number: int = 1) -> str:
@@ -92,7 +93,15 @@ def locate(rule: Rule, faults: Iterable[Fault], subject: Subject) -> Iterator[Pl
         is_note = finding.severity is Severity.NOTE
         blames = () if is_note else tuple(blames_of(rule.id, fault, subject))
         yield PlacedFault(
-            finding, fault.cause, fold_at, key, rule.by_key_alone, fault.evidence, slip, blames
+            finding,
+            fault.cause,
+            fold_at,
+            key,
+            rule.by_key_alone,
+            fault.evidence,
+            slip,
+            blames,
+            fault.stands_apart,
         )
 
 
@@ -118,9 +127,12 @@ def fold(located: Iterable[PlacedFault], accepted: Collection[str] = ()) -> list
         # Nobody acts on notes one by one, so they fold sooner.
         if cause and len(group) >= (2 if severity is Severity.NOTE else group[0].fold_at):
             blames = [one.blames for one in group]
-            suspects.append(Suspect(_folded(group, cause), _usual_slip(group), blames))
+            is_apart = 2 * sum(one.stands_apart for one in group) > len(group)
+            suspects.append(Suspect(_folded(group, cause), _usual_slip(group), blames, is_apart))
         else:
-            suspects += (Suspect(one.finding, one.slip, [one.blames]) for one in group)
+            suspects += (
+                Suspect(one.finding, one.slip, [one.blames], one.stands_apart) for one in group
+            )
     findings = by_cause(suspects)
     return sorted(findings, key=lambda f: (f.severity.rank, f.line is None, f.line or 0, f.rule))
 

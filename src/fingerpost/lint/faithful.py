@@ -48,13 +48,13 @@ class Difference:
         return not self.added and 2 * sum(lines) > len(lines)
 
     def fix(self, copy: str) -> str:
-        """For text that is only missing, which a converter causes more often than an old build."""
+        """For text that is only missing."""
         if self.is_of_imports:
             return "Have the converter keep the `import` lines that are inside code blocks."
         if self.added or not self.lost:
             return ""
         return (
-            f"Have the converter keep this text, or build {copy} again if it is old. "
+            f"Have {copy} hold this text as the page does. "
             "If the text is for people alone, name it with `--leave-out`."
         )
 

@@ -6,6 +6,8 @@ from collections.abc import Iterable
 from fingerpost.core.generators import SOURCE_SYNTAX, SYNTAX_MARKS, TEMPLATE_SYNTAX
 from fingerpost.lint.prose import INLINE_CODE
 
+#: What a Go template writes for a value that it was not given.
+NO_VALUE = "<no value>"
 #: A link definition that stands for a comment.
 _COMMENT = re.compile(r"^\[(?:comment|//)\]: .*", re.M)
 _CLOSED_COMPONENT = re.compile(r"</([A-Z][a-z]\w{0,60})>")
@@ -24,7 +26,7 @@ def stands_for_text(leftover: str) -> bool:
 
 def template_leftovers(prose: str) -> list[str]:
     """Template syntax in text that has had its code blanked out."""
-    return TEMPLATE_SYNTAX.findall(prose)
+    return TEMPLATE_SYNTAX.findall(prose) + [NO_VALUE] * (NO_VALUE in prose)
 
 
 def source_leftovers(paragraphs: Iterable[str]) -> list[str]:

@@ -38,6 +38,8 @@ class Fault:
     matters_anywhere: bool = False
     #: Where `url` is a file that has a link at fault, the address of that link.
     leads_to: str | None = None
+    #: It is shown not to come of how the copies are made, as a value that was changed does not.
+    stands_apart: bool = False
 
 
 @dataclass(frozen=True, slots=True)

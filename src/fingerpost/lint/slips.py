@@ -14,3 +14,6 @@ BASE_PATH = "base path"
 WRONG_ORIGIN = "wrong origin"
 UNPUBLISHED_TWINS = "unpublished twins"
 MISSPELLED_TWINS = "misspelled twins"
+#: The index, or the bundle, is of another build, version or language than the pages.
+OTHER_EDITION = "another edition"
+REPEATED_PAGES = "repeated pages"

@@ -11,6 +11,7 @@ from fingerpost.jobs.check import wording
 from fingerpost.jobs.check.places import shown as from_here
 from fingerpost.jobs.check.readers import TOKENS, plain_notices, readers_table
 from fingerpost.jobs.check.result import CheckResult
+from fingerpost.lint.causes import ALSO, SAME_FIX
 from fingerpost.report.blocks import Block, Bullets, Code, Heading, Paragraph, Tone
 from fingerpost.report.terminal import fits_screen
 
@@ -22,6 +23,7 @@ _TONES: dict[Severity, Tone] = {
 #: How much of a message, a line of evidence, a fix and a notice the short screen has room for.
 _MESSAGE, _EVIDENCE, _FIX, _NOTICE = 230, 150, 400, 155
 _BRIEF, _WHOLE_EVIDENCE = 145, 230
+_MOST_JOINED = 3
 _MOST_IN_MARKDOWN, _MOST_RULES = 25, 10
 
 
@@ -74,7 +76,9 @@ def _screen(
     most, width = (5, _WHOLE_EVIDENCE) if len(findings) <= 2 else (2, _EVIDENCE)
     for finding in findings[:whole]:
         headline, at = _opening(result, finding, _MESSAGE)
-        evidence = wording.short(result, finding.evidence).splitlines()[:most]
+        lines = wording.short(result, finding.evidence).splitlines()
+        joined = [line for line in lines[most:] if line.startswith((SAME_FIX, ALSO))]
+        evidence = lines[:most] + joined[:_MOST_JOINED]
         small = [*at, *(f"| {clip(line, width)}" for line in evidence)]
         if finding.fix not in advised:
             small.append(f"Fix: {clip(wording.short(result, finding.fix), _FIX)}")

@@ -6,7 +6,7 @@ repeat. It is a warning where most of the pages are repeated. Fewer may be filed
 or shared by two versions or languages, and are a note. So is a bundle that seems to hold each of
 the site's versions once.
 
-Fix: have the build write each page to it once.
+Fix: keep one copy of each page in it.
 """
 
 from collections import Counter
@@ -15,6 +15,7 @@ from collections.abc import Iterator
 from fingerpost.core.findings import Severity
 from fingerpost.core.wording import some
 from fingerpost.formats.passages import Passages, fold
+from fingerpost.lint import slips
 from fingerpost.lint.rule import Fault, rule
 from fingerpost.lint.site_subject import SiteSubject
 from fingerpost.lint.words import quote, spread
@@ -60,6 +61,7 @@ def check(subject: SiteSubject) -> Iterator[Fault]:
             evidence=f"Repeated: {quote(text, 120)}",
             severity=Severity.NOTE if may_be_meant else None,
             cause=f"pages are in {site.bundle.url} more than once",
+            slip=slips.REPEATED_PAGES,
         )
 
 

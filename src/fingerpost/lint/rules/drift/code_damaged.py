@@ -1,10 +1,12 @@
 """Code in a twin or llms-full.txt has its words, but would no longer run.
 
-Its lines are run together, as a step that squeezes white space leaves them. Or the pop-ups that a
-page shows over a name, with its type, were copied into the sample. Or it holds the colour codes
-of a terminal, and is not fenced as `ansi`, which is a warning where several twins do.
+Its lines are run together, as a step that squeezes white space leaves them. Or a Python block has
+lost the indentation that its page shows. Or the pop-ups that a page shows over a name, with its
+type, were copied into the sample. Or it holds the colour codes of a terminal, and is not fenced as
+`ansi`, which is a warning where several twins do.
 
-Fix: have the converter take each sample's own text, with its line breaks and nothing else.
+Fix: have each sample in the copy read as it does on the page, with its line breaks and indentation
+and nothing else.
 """
 
 from collections.abc import Iterator

@@ -15,8 +15,10 @@ a link in a twin that is the page's source as it was written, and a link that on
 twin has, where the index does not list that. The fix names an address only where that was found.
 A link to a numbered source file, such as `03-setup.md` for the page `setup`, is a warning.
 
-Fix: correct the link in the page's source. If it is right there, have the generator write an
-address that exists.
+A logo's link, and one in the twin of a page such as the search's, is a note unless others are dead
+too.
+
+Fix: make the link lead to an address that exists, or remove it.
 """
 
 import re
@@ -38,7 +40,7 @@ from fingerpost.lint.repairs import BASE_LEFT_OUT, NO_TWIN, Repair, namesake, pa
 from fingerpost.lint.rule import Fault, rule
 from fingerpost.lint.site_subject import SiteSubject
 from fingerpost.lint.targets import State, is_in_another_edition, is_one_language, state_of, works
-from fingerpost.site.content import stem_of, why_not_content
+from fingerpost.site.content import is_housekeeping, stem_of, why_not_content
 from fingerpost.site.editions import FOLDER_NAMES
 from fingerpost.site.origin import text_of
 from fingerpost.site.pages import Page
@@ -51,6 +53,7 @@ _BROKEN = (State.DEAD, State.SOFT_404)
 _A_PAGE = re.compile(r"/[^./]*$|\.(?:html?|mdx?|[qr]md|rst)$", re.I)
 _NUMBERED = re.compile(r"/(\d{1,4}[-_]([^/]{1,200}))\.mdx?$")
 _IN_THE_SOURCE = "Correct the link in the page's source."
+_A_DOWNLOAD = re.compile(r"\.(?!html)\w{2,4}\.md$")
 _A_SOURCE = re.compile(r"\.mdx?$")
 #: Another site's address, written with no scheme and so read as a path.
 _HOST_AS_FOLDER = re.compile(r"/((?:[\w-]{1,63}\.){1,4}(?:com|org|net|edu|gov|io))/")
@@ -107,7 +110,8 @@ def check(subject: SiteSubject) -> Iterator[Fault]:
             if path != "/" and site.pages.find(urls.origin_of(site.base_url) + path):
                 message = f"{copy.url} links to {clip(url, 120)}, which no agent can reach"
                 cause = "links name a private host"
-                yield Fault(message, url=copy.url, cause=cause, key=url, slip=slips.WRONG_ORIGIN)
+                fix, slip = "Link to the site's public address.", slips.WRONG_ORIGIN
+                yield Fault(message, url=copy.url, fix=fix, cause=cause, key=url, slip=slip)
 
 
 def _copied_from_sources(subject: SiteSubject, found: _Found) -> set[str]:
@@ -151,6 +155,7 @@ def _dead_on_the_page_too(subject: SiteSubject, found: _Found) -> Iterator[Fault
                 cause="links in the Markdown copies lead nowhere",
                 is_slight=all(map(is_peripheral, own)) or (copy is subject.bundle and not right),
                 leads_to=url,
+                stands_apart=True,
                 key=url.removeprefix(urls.origin_of(url)),
             )
 
@@ -216,25 +221,23 @@ def _dead(site: Site, copy: Copy, one: Reference, why: str, *, is_joined: bool) 
     what = "images" if one.kind == "image" else "links"
     verb = _VERBS.get(one.kind, "gives its source as")
     meant = None if is_joined or one.kind == "image" else _meant(site, copy, one)
-    fix = f"Have the generator link to {meant.url}, which works." if meant else ""
+    fix = f"Have the copy link to {meant.url}, which works." if meant else ""
     page = site.pages.find(meant.url) if meant and meant.slip == NO_TWIN else None
     if meant and meant.slip.startswith(BASE_LEFT_OUT):
         fix = f"Put {urls.path_of(site.base_url)} ahead of the link's path: {meant.url} works."
     elif page and site.twins and page.url not in site.twins and not why_not_content(site, page):
         linked = _as_linked(site, page, one.url)
-        fix = f"Publish a twin of {linked}, or have the generator link to that page."
+        fix = f"Publish a twin of {linked}, or have the copy link to that page."
     elif site.scope.contains(one.url) and (foreign := _as_foreign(site.scope.relative(one.url))):
         fix = foreign
     elif one.kind == "image":
-        fix = "Have the generator write the address that the image has on the built page."
+        fix = "Write the address that the image has on the built page."
     elif len(copy.pages) == 1 and f'="{one.href}"'.encode() in copy.pages[0].response.body:
         fix = fix or _IN_THE_SOURCE
     elif one.is_relative and not (site.scope.contains(one.url) or _A_PAGE.search(one.url)):
         fix = fix or "Write the file's whole address, such as the one in its repository."
     elif _names_a_source(site, one):
-        fix = fix or "Have the generator write the page's address in place of its file's name."
-    elif meant and len(copy.pages) > 1 and not page:
-        fix = f"Link to {meant.url}, which works, in the page's source or through the generator."
+        fix = fix or "Write the page's address in place of its file's name."
     return Fault(
         f"{copy.url} {verb} {clip(one.href, 120)}, which leads nowhere",
         url=copy.url,
@@ -247,7 +250,14 @@ def _dead(site: Site, copy: Copy, one: Reference, why: str, *, is_joined: bool) 
         key=one.url.removeprefix(urls.origin_of(one.url)),
         slip=meant.shared_slip if meant else "",
         leads_to=one.url,
+        is_slight=_is_of_the_frame(site, copy, one),
     )
+
+
+def _is_of_the_frame(site: Site, copy: Copy, one: Reference) -> bool:
+    """A logo's link, or one in the twin of a page such as the search's, leads nobody astray."""
+    is_logo = one.kind == "link" and (one.url.endswith("/.md") or one.label.startswith("!["))
+    return is_logo or (len(copy.pages) == 1 and is_housekeeping(stem_of(copy.pages[0])))
 
 
 def _as_linked(site: Site, page: Page, twin_url: str) -> str:
@@ -267,6 +277,8 @@ def _meant(site: Site, copy: Copy, one: Reference) -> Repair | None:
     meant = meant or _as_on_the_page(site, copy, one)
     if not meant and one.url.endswith(".md/"):
         return _as_it_is(site, one.url[:-1])
+    if not meant and _A_DOWNLOAD.search(one.url) and _is_there(site, one.url.removesuffix(".md")):
+        return Repair(one.url.removesuffix(".md"), "add .md to the name of a file", False)
     if not meant and site.scope.contains(one.url):
         _, top, below = [*site.scope.relative(one.url).split("/", 2), ""][:3]
         # The default language has no folder of its own.
@@ -274,6 +286,11 @@ def _meant(site: Site, copy: Copy, one: Reference) -> Repair | None:
         if is_language and not works(site, f"{site.base_url}{top}/"):
             return _as_it_is(site, site.base_url + below)
     return meant
+
+
+def _is_there(site: Site, url: str) -> bool:
+    visit = site.snapshot.visit(url)
+    return visit.ok and not visit.final.is_html
 
 
 def _as_on_the_page(site: Site, copy: Copy, one: Reference) -> Repair | None:
@@ -313,6 +330,7 @@ def _other_page(subject: SiteSubject, twin: Copy, source: Reference) -> Iterator
                 f"{twin.url} gives its source as {clip(source.href, 120)}, which is another page",
                 url=twin.url,
                 evidence=f"Its page is {own.url}",
+                fix="Give its own page as its source.",
                 cause="twins give another page as their source",
                 key=f"source of {urls.path_of(twin.url)}",
             )

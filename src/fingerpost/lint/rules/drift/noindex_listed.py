@@ -14,7 +14,7 @@ from collections.abc import Iterator
 from fingerpost.core.findings import Severity
 from fingerpost.lint.rule import Fault, rule
 from fingerpost.lint.site_subject import SiteSubject
-from fingerpost.site.content import noindex_mark
+from fingerpost.site.content import noindex_mark, stem_of
 
 _MANY, _NEARLY_ALL = 5, 0.8
 
@@ -28,6 +28,7 @@ def check(subject: SiteSubject) -> Iterator[Fault]:
         yield target.place.fault(
             f"{page.url} is marked noindex",
             evidence=mark,
+            fix="Remove the entry." if stem_of(page).rpartition("/")[2] == "404" else "",
             severity=Severity.NOTE if is_meant else None,
             cause="links lead to pages that are marked noindex",
         )

@@ -24,6 +24,7 @@ from statistics import median
 
 from fingerpost.core.findings import Severity
 from fingerpost.core.wording import clip
+from fingerpost.lint import slips
 from fingerpost.lint.coverage import expected_pages, forgotten_pages, is_overview, is_retired
 from fingerpost.lint.entries import is_about_the_project
 from fingerpost.lint.rule import Fault, rule
@@ -76,11 +77,17 @@ def check(subject: SiteSubject) -> Iterator[Fault]:
             cause="pages are not in the index"
             if is_forgotten
             else f"of {len(pages):,} pages {why}",
+            # What has neither an entry nor a twin was skipped by whatever makes both.
+            slip=slips.UNPUBLISHED_TWINS if is_forgotten and _lacks_its_twin(site, page) else "",
         )
 
 
 def _is_documentation(site: Site, page: Page) -> bool:
     return page.url in site.twins or any(kind == "code" for kind, _ in page.html.blocks)
+
+
+def _lacks_its_twin(site: Site, page: Page) -> bool:
+    return bool(site.twins) and page.url not in site.twins
 
 
 def _name(page: Page) -> str:

@@ -8,6 +8,7 @@ It is a warning on this evidence:
   text it lacks a sample or a paragraph, or has a plain sentence more.
 - It has most of the listed pages, and lacks two or more that have no twin, from sections of the
   index whose other pages it has.
+- It is in another script than its pages, as English is in the folder of the Korean docs.
 - The bundle is empty, or has no text of its own and none of the listed pages.
 
 Any other difference is a note, as for [twins](#twin-drift). So is any other page that the bundle
@@ -18,7 +19,7 @@ A llms-full.txt that is only a list of links, or a copy of llms.txt, is one note
 compared. One that is made of Sphinx's sources is checked only for whole pages. No bundle need hold
 the home page. Where a version's own llms-full.txt has the text, the fix is to copy that one.
 
-Fix: build llms-full.txt in the same run as the pages.
+Fix: have llms-full.txt say what the pages say. If it is from an earlier build, build it again.
 """
 
 from collections.abc import Iterator, Sequence
@@ -26,9 +27,11 @@ from collections.abc import Iterator, Sequence
 from fingerpost.core.findings import Severity
 from fingerpost.core.wording import counted, some
 from fingerpost.formats.passages import fold
+from fingerpost.lint import slips
 from fingerpost.lint.bundle import BundleComparison, InBundle, compare
 from fingerpost.lint.copies import Bundle
 from fingerpost.lint.coverage import expected_pages
+from fingerpost.lint.editions import in_another_script
 from fingerpost.lint.extent import is_peripheral
 from fingerpost.lint.faithful import Difference
 from fingerpost.lint.habit import is_the_habit
@@ -49,8 +52,8 @@ from fingerpost.site.site import Site
 _A_PAGE = 30
 #: The fewest passages that make a page's body, and the fewest lost pages that are warned of.
 _A_BODY, _SEVERAL = 10, 2
-_ADD = "If it is meant to hold these pages, build it again, and see which pages its settings take."
-_BEHIND = "pages are incomplete or out of date in"
+_ADD = "If it is meant to hold these pages, add their text to it."
+_BEHIND = "pages differ from their text in"
 _NO_IMPORTS = "pages have lost the `import` lines of their samples in"
 
 
@@ -59,7 +62,7 @@ def check(subject: SiteSubject) -> Iterator[Fault]:
     site, bundle = subject.site, subject.bundle
     is_linked = any(target.url == site.bundle.url for target in subject.targets)
     if site.bundle.visit.ok and not is_linked and _is_blank(subject):
-        yield Fault(f"{site.bundle.url} is empty", url=site.bundle.url)
+        yield Fault(f"{site.bundle.url} is empty", url=site.bundle.url, stands_apart=True)
     is_copy = site.bundle.response.content_hash == site.index.response.content_hash
     if site.bundle.present and bundle is None and not subject.is_briefing:
         what = "a copy of llms.txt" if is_copy else "a list of links"
@@ -74,6 +77,17 @@ def check(subject: SiteSubject) -> Iterator[Fault]:
         return
     name, comparison = bundle.url, compare(subject, bundle)
     listed = _listed(subject, comparison.standings)
+    if other := in_another_script(subject, bundle, listed):
+        yield Fault(
+            f"{name} is not in the language of the pages",
+            url=name,
+            evidence=other,
+            fix="Put the text of these pages in it, in their own language.",
+            key="language",
+            slip=slips.OTHER_EDITION,
+            stands_apart=True,
+        )
+        return
     absent = [standing for standing in listed if standing.is_absent and _has_prose(standing)]
     headings = {fold(text) for text in bundle.cut.paragraphs if text[0] == "#"} if absent else set()
     # One sentence that is spelled otherwise does not show that a page under its title is missing.
@@ -86,6 +100,7 @@ def check(subject: SiteSubject) -> Iterator[Fault]:
             f"{name} lacks {len(lost):,} pages that the index offers, and that have no twin",
             url=name,
             evidence=some([standing.page.url for standing in lost]),
+            stands_apart=True,
             fix="Add them to the pages that it is built from, and build it again.",
         )
         absent = [standing for standing in absent if standing not in lost]
@@ -97,6 +112,7 @@ def check(subject: SiteSubject) -> Iterator[Fault]:
             evidence=some([standing.page.url for standing in absent]),
             fix=_ADD,
             severity=None if _is_hollow(bundle, comparison) else Severity.NOTE,
+            stands_apart=True,
         )
         return
     if is_apart:
@@ -198,6 +214,7 @@ def _behind(site: Site, standing: InBundle, is_there: bool, is_exact: bool) -> F
         if grave
         else f"pages differ from their text in {name}, in ways that may be meant",
         key=" ".join(_quoted(found)),
+        stands_apart=bool(newer or standing.is_edited or grave.added),
     )
 
 

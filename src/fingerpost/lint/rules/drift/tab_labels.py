@@ -6,6 +6,9 @@ mostly prose, and a note where they are mostly samples, which show what they are
 panels name themselves, as `npm` and `yarn` commands and samples in different languages do, are not
 reported, nor is a copy that keeps the tags of its tabs.
 
+It is a note too where the copy lists the labels in order and a reader can pair them with the
+panels: there are two, or each is one block, or all open with the same word.
+
 Fix: have the converter write each label as a heading, or in bold, above its own panel.
 """
 

@@ -15,8 +15,8 @@ What the page template repeats on many pages is left out, and so is a pointer to
 that is reStructuredText, or one of Sphinx's `_sources`, is not compared, and nor is the twin of a
 redirect.
 
-Fix: build the twins from the same source as the pages, in the same run. If a part of the page is
-for people alone, name it with `--leave-out`, or give it a `data-markdown-ignore` attribute.
+Fix: have the twin say what its page says. If a part of the page is for people alone, name it with
+`--leave-out`, or give it a `data-markdown-ignore` attribute.
 """
 
 import re
@@ -110,7 +110,7 @@ def check(subject: SiteSubject) -> Iterator[Fault]:
             elif shown and not (shown.added or shown.is_of_imports) and is_from_source:
                 yield replace(_fault(twin, page, found, shown), fix=_RENDER, slip=slips.FROM_SOURCE)
             else:
-                yield _fault(twin, page, found, shown)
+                yield replace(_fault(twin, page, found, shown), stands_apart=bool(shown.added))
 
 
 def _shown(

@@ -5,11 +5,12 @@ components, such as landing pages, often come out so. Where the index lists the 
 error. An unlisted twin is a note where its page is the home page, a list of other pages, or has no
 text itself. So is any twin whose page says only a word or two, or little more than "Coming soon".
 
-Fix: make the twin from the rendered page, or link to the HTML.
+Fix: put the page's text in the twin, or link to the HTML.
 """
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from fingerpost.core.findings import Severity
 from fingerpost.lint import slips
@@ -41,13 +42,14 @@ def check(subject: SiteSubject) -> Iterator[Fault]:
             severity = Severity.NOTE
         is_blank = twin.page and not twin.pages_have_text
         said = "has a title and no text" if twin.cut.paragraphs else "is empty"
-        yield twin.place.fault(
+        fault = twin.place.fault(
             f"{twin.url} {said}",
             fix="Give the page some text, or do not list it." if is_blank else "",
             severity=severity,
             cause="twins are empty",
             slip=slips.FROM_SOURCE if subject.has_twins_from_source and not is_blank else "",
         )
+        yield replace(fault, stands_apart=bool(is_blank))
 
 
 def _is_unwritten(page: Page) -> bool:

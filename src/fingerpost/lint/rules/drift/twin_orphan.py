@@ -9,7 +9,7 @@ It is a warning where the page is known to have been there: the sitemap names it
 answers 410 or sends it to the home page. Otherwise the file may have been written for agents alone,
 and it is a note.
 
-Fix: if the page was removed, remove the entry, and clean the output folder before each build.
+Fix: if the page was removed, remove its entry and its twin. If not, publish the page.
 """
 
 import re

@@ -6,7 +6,8 @@ variables of an HTML block may only draw a widget. They are a warning where the 
 or a paragraph of the page's running text, and otherwise a note. Code is never reported. On a site
 with no twins, llms-full.txt is looked at in their place.
 
-Fix: make the Markdown from the rendered pages, not from their sources.
+Fix: have the copy hold what the page shows in place of this source, as Markdown that is made from
+the rendered page does.
 """
 
 from collections.abc import Iterator

@@ -5,7 +5,7 @@ same length, and a text that was cut short. It is a warning where a CommonMark p
 heading or a paragraph of the page as a part of that code, and otherwise a note. The line that it
 names is that of the first fence that runs over such text, or over the opening of another.
 
-Fix: close the fence, and give a fence that holds another one more backticks.
+Fix: have each code block of the copy end where it does on the page.
 """
 
 import re

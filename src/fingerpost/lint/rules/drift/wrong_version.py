@@ -7,6 +7,9 @@ version is meant, and so is a translation that is listed beside its original. A 
 text is a note, and so is one that asks for `latest` or `stable`, unless a version was chosen.
 So is another language that has no more than half of the entries.
 
+A root llms.txt is reported too where it lists only pages outside the versions' folders, and the
+current version's own llms.txt has the same entries and more.
+
 Fix: link to the site's own version and language, or say in the entry which it is.
 """
 
@@ -17,10 +20,14 @@ from collections.abc import Iterator
 from fingerpost.core import urls
 from fingerpost.core.findings import Severity
 from fingerpost.core.responses import Kind
+from fingerpost.core.wording import some
 from fingerpost.formats.passages import fold
+from fingerpost.lint import slips
+from fingerpost.lint.editions import newer_index
 from fingerpost.lint.rule import Fault, rule
 from fingerpost.lint.site_subject import SiteSubject
 from fingerpost.lint.targets import LinkTarget
+from fingerpost.lint.words import quote
 from fingerpost.site.editions import Axis
 from fingerpost.site.kinds import kind_by_name
 from fingerpost.site.origin import text_of
@@ -39,6 +46,16 @@ _LABELLED = re.compile(
 @rule("wrong-version", Severity.WARNING)
 def check(subject: SiteSubject) -> Iterator[Fault]:
     site = subject.site
+    if newer := newer_index(subject):
+        url, titles = newer
+        yield Fault(
+            f"{site.index.url} lists pages of no version, and lacks entries that {url} has",
+            url=site.index.url,
+            evidence=f"Only in the current version's index: {some(list(map(quote, titles)))}",
+            fix=f"Publish {url} at the root too, at each release.",
+            key="left over",
+            slip=slips.OTHER_EDITION,
+        )
     listed = {urls.page_key(url) for url in site.listed_urls}
     entries = set(map(id, subject.listings))
     # A child index may well be one version's own.
@@ -58,6 +75,7 @@ def check(subject: SiteSubject) -> Iterator[Fault]:
                 f"{target.url} is in the {found} docs, not the {current} ones",
                 severity=None if is_slip else Severity.NOTE,
                 cause=f"links lead to the {found} docs, not the {current} ones",
+                slip=slips.OTHER_EDITION if 2 * times[found] > len(pages) else "",
             )
 
 

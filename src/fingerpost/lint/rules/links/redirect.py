@@ -9,10 +9,13 @@ Fix: link to the final address.
 """
 
 from collections.abc import Iterator
+from itertools import islice, takewhile
 
 from fingerpost.core.findings import Severity
+from fingerpost.lint import slips
 from fingerpost.lint.rule import Fault, rule
 from fingerpost.lint.site_subject import SiteSubject
+from fingerpost.lint.targets import works
 from fingerpost.site.content import is_scripted_stub
 
 
@@ -24,10 +27,12 @@ def check(subject: SiteSubject) -> Iterator[Fault]:
         fix = f"Link to {visit.url}."
         if any(hop.status == 200 for hop in visit.hops[:-1]):
             message = f"{url} is a stub whose meta refresh leads to {visit.url}"
-            yield target.place.fault(message, fix=fix, cause="links lead to a meta refresh")
+            cause = "links lead to a meta refresh"
+            yield target.place.fault(message, fix=fix, cause=cause, slip=_slip(subject, url))
         elif is_scripted_stub(site, visit.final):
             cause = "links lead to a stub that redirects by script"
-            yield target.place.fault(f"{url} is a stub that redirects by script", cause=cause)
+            message = f"{url} is a stub that redirects by script"
+            yield target.place.fault(message, cause=cause, slip=_slip(subject, url))
         elif not site.scope.on_host(visit.url):
             message = f"{url} redirects to another host: {visit.url}"
             cause = "links redirect to another host"
@@ -36,3 +41,15 @@ def check(subject: SiteSubject) -> Iterator[Fault]:
             message = f"{url} redirects to {visit.url}"
             cause = "links redirect within the site"
             yield target.place.fault(message, fix=fix, severity=Severity.NOTE, cause=cause)
+
+
+def _slip(subject: SiteSubject, url: str) -> str:
+    """Whether the edit that mends the base path of other links mends this one too."""
+    mended = ((old, fixed.url) for old, fixed in subject.repairs.items() if fixed.is_base_path)
+    for old, new in islice(mended, 3):
+        ends = zip(reversed(old.split("/")), reversed(new.split("/")), strict=False)
+        shared = sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], ends))
+        before, after = old.rsplit("/", shared)[0], new.rsplit("/", shared)[0]
+        if url.startswith(before) and works(subject.site, after + url.removeprefix(before)):
+            return slips.BASE_PATH
+    return ""

@@ -1,8 +1,8 @@
 """A link answers 200, but with no such page.
 
 The answer is empty, says "not found", or is the very thing that the site serves at an invented
-address, such as an app's shell. An agent takes it for the page. An entry titled "Page not found"
-that leads to `404.html` is a warning, wherever that is and whatever it answers.
+address, such as an app's shell. An agent takes it for the page. An entry for the site's own 404
+page loses no real page, and is a warning.
 
 Fix: correct the address, or remove the entry.
 """
@@ -26,15 +26,17 @@ def check(subject: SiteSubject) -> Iterator[Fault]:
     for target in subject.in_state(State.SOFT_404):
         if may_be_in_app(subject.site, target.visit):
             continue  # see `needs-javascript`
+        if _ERROR_PAGE.search(target.url):
+            yield _listed_error_page(target.place)
+            continue
         page = subject.site.inspect(target.visit.final)
         fixed = subject.repairs.get(target.url)
         said = page.text or page.title or text_of(target.visit.final).strip()
         what = "the site's reply to a missing page" if said else "nothing"
-        fix = _UNLIST if _ERROR_PAGE.search(target.url) else ""
         yield target.place.fault(
             f"{target.url} answers {target.visit.final.status}, but with {what}",
             evidence=quote(said, 160) if said else "",
-            fix=f"Link to {fixed.url}, which works." if fixed else fix,
+            fix=f"Link to {fixed.url}, which works." if fixed else "",
             cause=f"links {fixed.slip if fixed else 'answer 200, but with no such page'}",
             slip=fixed.shared_slip if fixed else "",
         )
@@ -42,8 +44,10 @@ def check(subject: SiteSubject) -> Iterator[Fault]:
     for link in subject.index.links:
         is_error_page = link.title.lower() == "page not found" and _ERROR_PAGE.search(link.url)
         if is_error_page and id(link) not in reported and not subject.is_excluded(link.url):
-            yield FaultPlace(link.url, link.line).fault(
-                f"{link.url} is the site's page for a missing address",
-                fix=_UNLIST,
-                severity=Severity.WARNING,
-            )
+            yield _listed_error_page(FaultPlace(link.url, link.line))
+
+
+def _listed_error_page(place: FaultPlace) -> Fault:
+    message = f"{place.url} is the site's page for a missing address"
+    cause = "entries are the site's page for a missing address"
+    return place.fault(message, fix=_UNLIST, severity=Severity.WARNING, cause=cause)

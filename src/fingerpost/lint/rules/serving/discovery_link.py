@@ -6,7 +6,7 @@ agent that trusts it gets an error and may conclude that the site has no index. 
 twice is the usual cause. A missing twin is a note where only the home page, or pages that belong in
 no index, such as search pages, listings of source code and posts with no sentence, point to it.
 
-Fix: correct the address in the page template.
+Fix: make the link lead to a file that exists, or remove it.
 """
 
 import re
@@ -17,6 +17,7 @@ from fingerpost.core import urls
 from fingerpost.core.findings import Severity
 from fingerpost.core.responses import Kind, Response
 from fingerpost.core.wording import some
+from fingerpost.lint import slips
 from fingerpost.lint.pointers import is_in_running_text, markdown_buttons, other_page
 from fingerpost.lint.prose import is_statement
 from fingerpost.lint.repairs import page_meant
@@ -30,7 +31,7 @@ from fingerpost.site.site import Site
 from fingerpost.site.twins import advertised_twin
 
 _A_POST = re.compile(r"/(?:article|blog|posts?)/")
-_NO_TWIN = "Publish the twin, or have the page template point only to twins that are built."
+_NO_TWIN = "Publish the twin, or take the link to it off the page."
 
 
 @rule("discovery-link", Severity.WARNING)
@@ -68,16 +69,23 @@ def check(subject: SiteSubject) -> Iterator[Fault]:
                 continue  # an author's link to a source file
             is_sought = any(_is_content(site, page) for page in pointers[url])
             what = "a twin" if is_twin else "an index"
+            right = _with_its_base(site, url)
+            fix = f"Link to {right}, which works." if right else _NO_TWIN if is_twin else ""
             yield Fault(
-                f"{url} is advertised, but {absence}",
+                f"{url} is linked to, but {absence}",
                 url=url,
-                evidence=f"Advertised by {some(pointers[url], 3)}",
-                fix=_NO_TWIN if is_twin else "",
+                evidence=f"Linked from {some(pointers[url], 3)}",
+                fix=fix,
                 severity=None if is_sought or not is_twin else Severity.NOTE,
                 cause=f"pointers to {what} lead nowhere",
-                slip=_slip(site, url),
+                slip=slips.BASE_PATH if right else _slip(site, url),
             )
     yield from _mistaken(subject, pointers)
+
+
+def _with_its_base(site: Site, url: str) -> str | None:
+    mended = site.base_url + urls.path_of(url)[1:]
+    return mended if not site.scope.contains(url) and works(site, mended) else None
 
 
 def _slip(site: Site, url: str) -> str:
@@ -119,6 +127,7 @@ def _mistaken(subject: SiteSubject, pointers: dict[str, list[str]]) -> Iterator[
                     f"{page.url} offers the Markdown of another page: {twin}",
                     url=page.url,
                     evidence=f"It is the twin of {owner.url}",
+                    fix="Link each page to its own twin.",
                     cause="pages offer the twin of another page as their Markdown",
                     key="another page",
                 )

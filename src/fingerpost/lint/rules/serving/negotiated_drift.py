@@ -4,7 +4,7 @@ A server that converts pages on request can drop their tabs, or spell out a bann
 are never shown, such as "this release is no longer supported". Five pages are tried, and judged
 as a twin is. An answer that is the page's twin is left to the rules about twins.
 
-Fix: have the converter keep all of the page's main text, and drop what the page hides.
+Fix: have the Markdown hold all of the page's main text, and nothing that the page hides.
 """
 
 import re

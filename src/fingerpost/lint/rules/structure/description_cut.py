@@ -8,7 +8,7 @@ a note.
 With the site at hand, the page's own sentence shows the cut. In a lone file, only an English
 phrase that ends on a word such as "the" does.
 
-Fix: give each page a description of its own, or have the generator end at a full stop.
+Fix: end each description at the end of a sentence, or give each page a short one of its own.
 """
 
 from collections.abc import Iterator

@@ -5,6 +5,9 @@ title and address of another under the same heading. Under another title or head
 meant, and is a note. Links to different anchors of one page, and mentions in notes, are not
 repeats. Where the site's menu has the same slip, the finding names its items.
 
+Where ten entries or more, and a third of them all, repeat another word for word, it is a warning
+under any heading.
+
 Fix: keep the entry with the better description, or correct the address.
 """
 
@@ -18,6 +21,7 @@ from fingerpost.core.wording import some
 from fingerpost.formats.html import base_of, parse_tree
 from fingerpost.formats.llms_txt import Entry, LlmsTxt
 from fingerpost.formats.main_text import words_of
+from fingerpost.lint import slips
 from fingerpost.lint.entries import has_words, is_listing, siblings
 from fingerpost.lint.rule import Fault, Needs, rule
 from fingerpost.lint.site_subject import SiteSubject
@@ -25,14 +29,15 @@ from fingerpost.lint.subject import Subject
 from fingerpost.lint.words import quote
 from fingerpost.site.origin import text_of
 
-_IN_THE_MENU = "Correct the menu's item that was meant for another page, and that item's entry."
+_MANY = 10
+_IN_THE_MENU = "If one of the menu's items was meant for another page, correct it and its entry."
 
 
 @rule("duplicate-link", Severity.WARNING, Needs.INDEX)
 def check(subject: Subject) -> Iterator[Fault]:
     for index in subject.indexes:
         for fault in _repeats(index):
-            url = fault.url if fault.severity is None else None
+            url = fault.url if fault.severity is None and not fault.fix else None
             if url and isinstance(subject, SiteSubject) and (items := _in_the_menu(subject, url)):
                 evidence = (
                     f"Items of the site's menu that lead there: {some(list(map(quote, items)))}"
@@ -64,6 +69,9 @@ def _in_the_menu(subject: SiteSubject, url: str) -> list[str]:
 
 def _repeats(index: LlmsTxt) -> Iterator[Fault]:
     first: dict[str, Entry] = {}
+    links = [entry.link for entry in index.entries if entry.link and is_listing(entry)]
+    copies = len(links) - len({(link.url, link.title, link.description) for link in links})
+    are_many = copies >= max(_MANY, len(links) / 3)
     for group in siblings(index):
         here: dict[tuple[str, str, int], Entry] = {}
         parents: dict[int, int] = {}
@@ -81,7 +89,9 @@ def _repeats(index: LlmsTxt) -> Iterator[Fault]:
                     f"{quote(entry.title)} links to the same page as line {line}",
                     entry.line,
                     entry.link.url,
-                    severity=None if is_slip else Severity.NOTE,
+                    severity=None if is_slip or are_many else Severity.NOTE,
+                    fix="List each page once." if are_many else "",
+                    slip=slips.REPEATED_PAGES if are_many else "",
                     cause="entries repeat the link of an earlier one",
                     key=entry.title,
                 )

@@ -4,7 +4,7 @@ Its link has no words, or only what a generator writes when a page has no title:
 `Untitled`, `None`. Where another entry has the same link and a title, the fix is to
 remove this one.
 
-Fix: give the page a title, or name it in the entry.
+Fix: give the entry a title. If it takes its page's, give the page one.
 """
 
 from collections.abc import Iterator

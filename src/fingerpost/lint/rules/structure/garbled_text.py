@@ -5,7 +5,7 @@ for `é`), a control character, an entity such as `&#8217;`, or a `\\u00e9` esca
 JSON. Markers from an unfinished merge are an error. Entities are valid Markdown, and are a note
 unless they were escaped twice. So is a stray byte-order mark, unless several lines have one.
 
-Fix: correct the text, and have the build read and write UTF-8.
+Fix: correct the text, and save it as UTF-8.
 """
 
 import re

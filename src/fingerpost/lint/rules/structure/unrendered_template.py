@@ -8,8 +8,7 @@ variable in running text is for the reader to fill in, and is a note. `undefined
 summary or the text after a label is a value that the template was never given, and a warning.
 So is a title such as `| Widget`, whose first part is empty.
 
-Fix: run the file through the same templating as the pages. If the braces are meant, put them
-in backticks.
+Fix: put the text that it stands for in its place. If the braces are meant, put them in backticks.
 """
 
 import re
@@ -20,7 +19,7 @@ from fingerpost.formats.llms_txt import Link, LlmsTxt
 from fingerpost.lint import slips
 from fingerpost.lint.copies import unshown
 from fingerpost.lint.entries import has_words
-from fingerpost.lint.leftovers import template_leftovers
+from fingerpost.lint.leftovers import NO_VALUE, template_leftovers
 from fingerpost.lint.rule import Fault, Needs, rule
 from fingerpost.lint.site_subject import SiteSubject
 from fingerpost.lint.subject import Subject
@@ -108,7 +107,9 @@ def _leftovers(index: LlmsTxt) -> Iterator[tuple[str, int, Severity | None]]:
         if passage.kind == "front-matter":
             continue
         is_named = passage.kind == "heading" or (passage.kind == "item" and passage.anchors)
-        if is_named and (tag := next(filter(_TAG.match, passage.tags), None)):
+        if is_named and NO_VALUE in passage.tags and NO_VALUE not in passage.prose:
+            yield NO_VALUE, passage.line, None
+        elif is_named and (tag := next(filter(_TAG.match, passage.tags), None)):
             yield tag, passage.line, None
         for line, text in enumerate(passage.prose.split("\n"), passage.line):
             if line in grave:
