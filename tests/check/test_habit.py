@@ -118,7 +118,7 @@ def test_a_repair_is_offered_only_for_the_links_that_it_mends():
     said = checked(widget({"/deploy.md": twin("Deploy", text)})).said("copy-link")
 
     assert "For 2 of them: have the copy link to /install.md, which works." in said
-    assert "For 1 of them: correct the link in the page's source." in said
+    assert "For 1 of them: make the link lead to an address that exists" in said
 
 
 def folder(home, index):

@@ -45,9 +45,9 @@ def test_damage_to_two_twins_is_one_finding_and_a_changed_value_another():
     changes["/deploy.md"] = twin("Deploy", TEXTS["deploy"] + " Start {{ product }} now.")
     changes["/configure.md"] = twin("Configure", TEXTS["configure"].replace("8443", "9000"))
     found = checked(widget(changes))
-    assert found.problems == [("twin-drift", "warning", 8), ("twin-raw-source", "warning", 9)]
-    assert "indentation is lost [code-damaged]" in found.said("twin-raw-source")
-    assert "For [code-damaged]: " in found.said("twin-raw-source")
+    assert found.problems == [("code-damaged", "warning", 7), ("twin-drift", "warning", 8)]
+    assert "never rendered [twin-raw-source]" in found.said("code-damaged")
+    assert "For [twin-raw-source]: " in found.said("code-damaged")
 
 
 def test_a_page_that_the_generator_skips_is_one_finding():

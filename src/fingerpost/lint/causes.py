@@ -30,19 +30,9 @@ _RULES = {
     "needs-javascript discovery-link copy-link page-not-listed",
 }
 _ORDER = {kind: rules.split() for kind, rules in _RULES.items()}
-#: What the making of the copies can do to them, gravest first.
-_DAMAGE = (
-    "twin-empty",
-    "twin-raw-source",
-    "twin-drift",
-    "code-damaged",
-    "stale-bundle",
-    "unclosed-fence",
-    "headings-dropped",
-    "links-dropped",
-    "tab-labels",
-    "copy-controls",
-)
+#: What the making of the copies can do to them: to what they say, and only to its form.
+_TO_TEXT = ("twin-empty", "twin-raw-source", "twin-drift", "code-damaged", "stale-bundle")
+_TO_FORM = ("unclosed-fence", "headings-dropped", "links-dropped", "tab-labels", "copy-controls")
 #: What follows where the index or the bundle is of another build, version or language.
 _OF_ANOTHER_EDITION = (
     "page-not-listed",
@@ -73,7 +63,7 @@ class Suspect(NamedTuple):
 
     @property
     def is_damage(self) -> bool:
-        return self.finding.rule in _DAMAGE and not self.stands_apart
+        return self.finding.rule in (*_TO_TEXT, *_TO_FORM) and not self.stands_apart
 
 
 def blames_of(rule: str, fault: Fault, subject: Subject) -> Iterator[Blame]:
@@ -140,7 +130,9 @@ def _overlapping(
 
 
 def _consequences(suspects: Sequence[Suspect]) -> Iterator[tuple[int, int]]:
-    cause = next((n for n, one in enumerate(suspects) if one.slip == slips.OTHER_EDITION), None)
+    causes = [n for n, one in enumerate(suspects) if one.slip == slips.OTHER_EDITION]
+    # The index's edition explains the bundle's.
+    cause = min(causes, key=lambda n: suspects[n].finding.rule != "wrong-version", default=None)
     for number, one in enumerate(suspects):
         if cause is not None and number != cause and one.finding.rule in _OF_ANOTHER_EDITION:
             yield number, cause
@@ -167,24 +159,15 @@ def _explanations(suspects: Sequence[Suspect]) -> Iterator[tuple[int, int]]:
             yield number, votes.most_common(1)[0][0]
 
 
-def _in_order(group: list[tuple[Suspect, bool]]) -> list[tuple[Suspect, bool]]:
+def _precedence(member: tuple[Suspect, bool]) -> tuple[int, bool, bool, int]:
     """The gravest leads, a cause ahead of what it explains, and then the larger."""
-    damage = [
-        _DAMAGE.index(one.finding.rule) for one, follows in group if one.is_damage and not follows
-    ]
-    worst = _DAMAGE[min(damage, default=0)]
-
-    def precedence(member: tuple[Suspect, bool]) -> tuple[int, bool, bool, int]:
-        one, follows = member
-        is_lesser = one.is_damage and one.finding.rule != worst
-        return one.finding.severity.rank, follows, is_lesser, -len(one.blames)
-
-    return sorted(group, key=precedence)
+    one, is_explained = member
+    return one.finding.severity.rank, is_explained, one.finding.rule in _TO_FORM, -len(one.blames)
 
 
 def _joined(group: list[tuple[Suspect, bool]]) -> Finding:
     """One leads, and names the others, with their fixes where its own may not do for them."""
-    (lead, _), *others = _in_order(group)
+    (lead, _), *others = sorted(group, key=_precedence)
     first = lead.finding
     if not others:
         return first
