@@ -14,7 +14,7 @@ TWINS_OF_A_FILE = (".md", ".html.md", ".llms.md", "/index.md", ".mdx")
 #: And of `/a/`.
 TWINS_OF_A_FOLDER = (".md", "/index.md", "/index.html.md", "/index.llms.md", ".mdx")
 #: Twins in a tree of their own, or named like an index: what comes before a page's path, and after.
-TWINS_APART = (("llms.mdx/", "/content.md"), ("llms.mdx/", ""), ("", "/llms.txt"))
+TWINS_APART = (("llms.mdx/", "/content.md"), ("llms.mdx/", ""), ("", "/llms.txt"), ("raw/", ".md"))
 TWIN_TREE = re.compile(r"/llms\.mdx(/.*?)(/content\.md)?$")
 #: One of a bundle's numbered parts.
 BUNDLE_PART = re.compile(r"/llms[-_]full(\.txt)?[-_./]?(part[-_]?)?\d{1,4}(\.txt|\.md)?$")

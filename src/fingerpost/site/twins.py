@@ -13,7 +13,6 @@ from fingerpost.site.origin import text_of
 from fingerpost.site.pages import Page, Pages, is_source
 
 _TRIED = 4
-_APART = (*TWINS_APART, ("raw/", ".md"))
 #: How many folders down a tree of twins may start.
 _DEEPEST = 2
 
@@ -181,7 +180,7 @@ def _try_apart(
         if stem and "://" not in before and (before or after == "/llms.txt")
     )
     sample = list(stems)[len(stems) // 4 :: max(1, len(stems) // 2)][:2]
-    for before, after in [habit for habit, _ in habits.most_common(1)] if below else _APART:
+    for before, after in [habit for habit, _ in habits.most_common(1)] if below else TWINS_APART:
         guesses: dict[str, str | None] = {
             url: f"{site.base_url}{before}{stem}{after}" for url, stem in stems.items()
         }
