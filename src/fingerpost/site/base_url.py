@@ -11,6 +11,7 @@ from fingerpost.core.responses import Response
 from fingerpost.formats.links import plain_addresses
 from fingerpost.formats.llms_txt import parse_llms_txt
 from fingerpost.formats.sitemap import parse_sitemap
+from fingerpost.site.editions import RELEASED
 from fingerpost.site.kinds import kind_by_name
 from fingerpost.site.origin import text_of
 from fingerpost.site.scope import NO_ADDRESS, same_site
@@ -55,6 +56,23 @@ def own_links_work(site: Site, base: str, pages: Sequence[Response]) -> int:
 def is_borne_out(site: Site) -> bool:
     """Whether a folder shows its base path by more than a setting that may be wrong."""
     return bool(_custom_domain(site) or own_links_work(site, site.base_url, [site.home.final]))
+
+
+def doubt_about_base(site: Site) -> str:
+    """Why a folder's inferred address is too unsure to be written into links, or ""."""
+    base = site.base_url
+    if not (site.folder and site.base_inferred) or is_borne_out(site):
+        return ""
+    mapped = [url for url in _in_sitemap(site, USUAL_NAMES) if same_site(url, base)]
+    other = _fit(site, mapped) if mapped else None
+    is_other = other is not None and urls.path_of(other) != urls.path_of(base)
+    if other and is_other and index_links_work(site, other) >= index_links_work(site, base):
+        return f"Its pages say that it lives at {base}, and its sitemap says {other}."
+    # Every version's pages may name the released one as canonical.
+    version, folder = urls.path_of(base).split("/")[-2], site.folder.resolve().name
+    if version in RELEASED and folder != version and not index_links_work(site, base):
+        return f"Its pages name {base}, as those of any other version may do."
+    return ""
 
 
 def index_links_work(site: Site, base: str) -> int:
@@ -119,17 +137,21 @@ def _claims(site: Site, is_folder: bool) -> Iterator[Sequence[str]]:
         yield [_second_opinion(site, canonical)]
     if not (is_folder or _is_local(site)):
         return
-    for name in USUAL_NAMES if is_folder else USUAL_NAMES[:2]:
+    yield _in_sitemap(site, USUAL_NAMES if is_folder else USUAL_NAMES[:2])
+    if is_folder and (named := _custom_domain(site)):
+        yield [named]
+
+
+def _in_sitemap(site: Site, names: Sequence[str]) -> Sequence[str]:
+    for name in names:
         response = site.snapshot.visit(site.base_url + name).final
         try:
             sitemap = parse_sitemap(response.body, response.url) if response.ok else None
         except LimitExceeded:
             continue
         if sitemap:
-            yield sitemap.pages or sitemap.children
-            break
-    if is_folder and (named := _custom_domain(site)):
-        yield [named]
+            return sitemap.pages or sitemap.children
+    return ()
 
 
 def _by_index(site: Site) -> str | None:
@@ -196,10 +218,23 @@ def _fit(site: Site, claimed: Sequence[str]) -> str | None:
     origin, segments = urls.origin_of(sample[0]), urls.path_of(sample[0]).split("/")[1:]
     # The last prefix is for a home page whose canonical URL has no trailing slash.
     depths = range(len(segments) + bool(segments[-1] and "." not in segments[-1]))
-    for depth in depths:
-        base = origin + "/" + "".join(f"{segment}/" for segment in segments[:depth])
+    bases = [origin + "/" + "".join(f"{name}/" for name in segments[:depth]) for depth in depths]
+    for n, base in enumerate(bases):
         below = [url[len(base) :] for url in sample if (url + "/").startswith(base)]
         visits = site.snapshot.visit_all(site.base_url + path for path in below)
-        if 2 * sum(site.exists(visit) for visit in visits) > len(sample):
+        found = [
+            path
+            for path, visit in zip(below, visits, strict=True)
+            if site.exists(visit) and not _lives_under(site, visit.final, path, bases[n + 1 :])
+        ]
+        if 2 * len(found) > len(sample):
             return base
     return None
+
+
+def _lives_under(site: Site, page: Response, path: str, bases: Sequence[str]) -> bool:
+    """By its canonical URL. A page named like the base path, `/acme/acme/`, is not `/acme/`."""
+    canonical = site.inspect(page).canonical if path and bases and page.is_html else None
+    return bool(canonical) and any(
+        urls.bare_page(canonical or "") == urls.bare_page(base + path) for base in bases
+    )

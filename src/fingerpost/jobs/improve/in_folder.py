@@ -13,6 +13,7 @@ from fingerpost.jobs.improve.edit_trials import IndexScore
 from fingerpost.jobs.improve.result import FileChange
 from fingerpost.jobs.improve.site_edits import is_private
 from fingerpost.site.address import parse_address
+from fingerpost.site.base_url import doubt_about_base
 from fingerpost.site.site import Site
 
 _COMPRESSED = (".gz", ".br", ".zst")
@@ -54,6 +55,14 @@ def outside(folder: Path, store: StorePath, said: list[str]) -> StorePath:
         return store
     said.append("This run was not stored, as the store would lie in the site. Give --store FILE.")
     return None
+
+
+def require_sure_address(site: Site) -> None:
+    if doubt := doubt_about_base(site):
+        raise InputError(
+            f"The folder's address is in doubt. {doubt} A wrong one would make dead links, so "
+            "nothing was written. Say where it will live, with --base-url URL."
+        )
 
 
 def require_every_page(site: Site) -> None:

@@ -82,6 +82,8 @@ def improve(
         holding(built) if built else nullcontext(),
         open_run("improve", site, options, store, progress, offline=offline) as (run, opened),
     ):
+        if built:
+            in_folder.require_sure_address(opened)
         describing.survey_site(opened)
         if built:
             in_folder.require_every_page(opened)
