@@ -58,7 +58,7 @@ STARTER_POST = re.compile(
 #: What a generator or its starter project calls a site that its owner has not named.
 STARTER_NAME = re.compile(
     r"(project name not set|my (docs|site|awesome project|new hugo site)|your awesome title"
-    r"|create next app|site title)( v?\d[\w.+-]*)?( documentation)?",
+    r"|create next app|site title|hello world)( v?\d[\w.+-]*)?( documentation)?",
     re.I,
 )
 STARTER_TITLES = ("Tutorial Intro",)

@@ -30,7 +30,7 @@ def descriptions_of(children: Sequence[tuple[Sequence[str], Sequence[str]]]) -> 
 def contents_in_short(names: Sequence[str], length: int) -> str:
     """Two names at least, since one would be taken for the whole."""
     said: list[str] = []
-    for name in dict.fromkeys(shorten(name, 70) for name in names):
+    for name in dict.fromkeys(shorten(name, 70) for name in names if name.strip()):
         if len(said) > 1 and len(", ".join([*said, name])) > length + 2:
             return ", ".join(said) + ", …" * (not said[-1].endswith("…"))
         said.append(name)

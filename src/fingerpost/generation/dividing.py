@@ -157,12 +157,15 @@ class Divider:
         runs = _few_enough(
             runs_within, room if self._is_firm else max(room, LONGEST_LIST // 4), max(2, most)
         )
-        edges = [_headword(item).removeprefix(shared) for run in runs for item in (run[0], run[-1])]
+        words = [[_headword(item).removeprefix(shared) for item in run] for run in runs]
+        spans = list(map(_span, words))
+        edges = [word for span in spans for word in (span[0], span[-1])]
         marks = [_mark(edges, n) for n in range(len(edges))]
         names = ("–".join(dict.fromkeys(marks[2 * n : 2 * n + 2])) for n in range(len(runs)))
+        more = (", …" * (len(span) < len(run)) for span, run in zip(spans, runs, strict=True))
         return [
-            MenuGroup(f"{group.title}: {shared}{name}", [*run], is_the_sites=False)
-            for name, run in zip(names, runs, strict=True)
+            MenuGroup(f"{group.title}: {shared}{name}{rest}", [*run], is_the_sites=False)
+            for name, rest, run in zip(names, more, runs, strict=True)
         ]
 
     def _by_letter(
@@ -282,6 +285,12 @@ def _alphabetical(title: str) -> str:
     """With `2.9` ahead of `2.10`, and marks such as a leading emoji aside."""
     plain = re.sub(r"^\W+", "", title.casefold()) or title
     return re.sub(r"\d+", lambda number: number[0].zfill(12), plain)
+
+
+def _span(words: list[str]) -> list[str]:
+    """Numbered titles with a few others after them go by their numbers: "290–A" is no range."""
+    numbered = list(takewhile(lambda word: word[:1].isdigit(), words))
+    return numbered if 2 * len(numbered) > len(words) else words
 
 
 def _mark(edges: list[str], at: int) -> str:

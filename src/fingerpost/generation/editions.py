@@ -135,6 +135,9 @@ def _edition(site: Site, edition: editions.Edition, *, names_its_folder: bool) -
     language, version = other.options.language, other.options.docs_version
     name += f" {version}" if version else ""
     label = language_name(edition.name) if edition.aspect == "language" else name
+    here, there = site.editions.chosen("language"), other.editions.chosen("language")
+    if not language and here and there and not editions.same_language(here, there):
+        language, label = there, f"{label} ({language_name(there)})"
     name += f" ({language_name(language)})" if language else ""
     if names_its_folder:
         name, label = (f"{each} ({edition.root})" for each in (name, label))

@@ -15,6 +15,7 @@ from fingerpost.generation.labels import (
     is_home_name,
     is_interface_text,
     is_of_the_whole,
+    says_nothing,
 )
 from fingerpost.generation.languages import language_name
 from fingerpost.generation.menus import (
@@ -355,7 +356,29 @@ class _Placer:
         is_part = not self._is_edition(folder) and others > min(
             _A_PART_APART, (1 - _MOST_OF_THE_SITE) * len(self._pages)
         )
-        return self._name_of(folder) if is_part and not is_headed else ""
+        if not is_part or is_headed:
+            return ""
+        # One entry among others in a group of this very menu has a page's title, not the part's.
+        hub = self._by_stem.get(folder)
+        is_an_entry = any(
+            page is hub
+            and link.trail
+            and not link.heads
+            and self._labels.get(page.url, link.label) == link.label
+            for page, link in menu
+        )
+        plain = humanise(folder.rpartition("/")[2])
+        is_plain = is_an_entry and not (says_nothing(plain) or is_numbered(plain))
+        return self._group_over(folder) or (plain if is_plain else self._name_of(folder))
+
+    def _group_over(self, folder: str) -> str:
+        """A menu's group that holds this folder alone, and has its front page as a mere entry."""
+        hub = self._by_stem.get(folder)
+        if hub is None or len(trail := self._trails.get(hub.url, ())) != 1:
+            return ""
+        own = [p for p in self._pages if self._trails.get(p.url, ())[:1] == trail]
+        is_within = all(f"{stem_of(page)}/".startswith(f"{folder}/") for page in own)
+        return trail[0] if is_within and len(own) > 1 and not self._sources[hub.url][0] else ""
 
     def _is_edition(self, folder: str) -> bool:
         """Or a folder above that of the language or version that is read."""
@@ -451,8 +474,8 @@ def _tidy_trails(items: Sequence[MenuItem], site_name: str, languages: set[str])
         is_the_site = _bare(top) == _bare(site_name) or is_edition_name(top)
         others = sum(item.trail[:1] not in ((top,), (OPTIONAL,)) for item in items)
         is_caption = others < 2 and all(top not in (item.title, item.label) for item in items)
-        says_nothing = is_the_site or is_of_the_whole(top) or is_caption
-        if not says_nothing or 2 * count < len(items):
+        is_needless = is_the_site or is_of_the_whole(top) or is_caption
+        if not is_needless or 2 * count < len(items):
             break
         for item in items:
             item.trail = item.trail[item.trail[:1] == (top,) :]

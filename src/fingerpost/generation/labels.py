@@ -36,6 +36,7 @@ _STARTER_TEXT = (
     "addyourcontentusingrestructuredtext",
     "forfulldocumentationvisitmkdocsorg",
     "rspackbasedstaticsitegenerator",
+    "youcanopendocsandseethedocumentation",
     "loremipsum",
 )
 _WAY_IN = re.compile(

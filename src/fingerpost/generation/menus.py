@@ -22,6 +22,8 @@ _NOT_MENUS = (
     "a[accesskey=u], a[accesskey=U], a[rel=up], "
     # A switcher's link to this very page would give it the name of its language.
     "[class*=lang i][class*=switch i], [class*=locale i][class*=switch i], "
+    # Links to this page as slides or PDF, which would give it the name of a format.
+    "[class*=alternate-formats], "
     # Footnotes and callouts, which stand in the running text.
     "aside[class*=footnote], aside[role=note],"
     "main p ~ aside, article p ~ aside, [role=main] p ~ aside"
@@ -74,7 +76,10 @@ class _Part:
 
 def clean_label(text: str) -> str:
     # Some builders escape a label twice.
-    label = tidy(unescape(text) if _ESCAPED.search(text) else text).rstrip(_ORNAMENTS)
+    whole = tidy(unescape(text) if _ESCAPED.search(text) else text)
+    label = whole.rstrip(_ORNAMENTS)
+    if label.count("«") > label.count("»") and "»" in whole[len(label) :]:  # it closes a quotation
+        return whole[: whole.index("»", len(label)) + 1]
     # The sharp in `C#` is no permalink.
     return label + "#" if re.search(r"\b[A-G]$", label) and f"{label}#" in text else label
 

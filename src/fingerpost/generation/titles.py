@@ -28,7 +28,7 @@ from fingerpost.site.origin import text_of
 from fingerpost.site.pages import Page
 from fingerpost.site.site import Site
 
-_SEPARATOR = re.compile(r"( (?:[|·•–—»›«/:-]|::) | ?｜ ?)")
+_SEPARATOR = re.compile(r"( (?:[|·•–—›/:-]|::|«(?![^«]*»)|»(?! [|·•–—-] )) | ?｜ ?)")
 #: A copyright line, or a remark that is all in brackets.
 _NOTICE = re.compile(r"©|copyright (©|\(c\)|\d{4})|\[[^\[\]]*\]$|\([^()]*\)$", re.I)
 _ROW_OF_LINKS = re.compile(r"[·•|][^·•|]{1,40}[·•|]")
@@ -159,6 +159,7 @@ class Titles:
         if label and fold(first) == fold(label):
             plain = plain or label
         if page is self.home:
+            heading = "" if STARTER_NAME.fullmatch(heading) else heading
             is_a_name = heading == tag and _is_a_name(heading)
             # A byline or a logo's slogan may link to the home page too.
             is_its_own = fold(label) in map(fold, (heading, tag, self.name)) or (
@@ -242,6 +243,12 @@ class Titles:
         if declared := tidy(self._properties.get("og:site_name", "")):
             yield declared
         on_home = fold(self.home.html.title) if self.home else ""
+        # A reference that another tool built may have most of the pages, under its own name.
+        if self.home and not any(fold(part) in on_home for part in self._template):
+            split = (_SEPARATOR.split(tidy(title)) for title in self._tags)
+            ends = Counter(parts[-1] for parts in split if len(parts) > 1)
+            own = _SEPARATOR.split(tidy(self.home.html.title))[::2]
+            yield from (part for part in own if ends[part] > 2)
         for part in sorted(self._template, key=len):
             # Half of the titles may end in the name of the largest section.
             count = sum(n for title, n in self._tags.items() if part in title)
@@ -256,6 +263,8 @@ class Titles:
                 yield parts[-1]
         if self.home and (name := clean_label(self.home.html.heading)):
             yield name
+        if self.home:
+            yield from _logo_texts(self.home)
         yield urls.host_of(self._site.base_url).removeprefix("www.")
 
 
@@ -277,6 +286,15 @@ def _speaks_of(text: str, name: str) -> bool:
 def _first_heading(page: Page) -> str:
     """At the top, or below a trail of links."""
     return next((clean_label(t) for kind, t in page.html.blocks[:2] if kind == "heading"), "")
+
+
+def _logo_texts(home: Page) -> Iterator[str]:
+    """The words beside the logo, in the link to the home page at the top."""
+    for link in parse_tree(text_of(home.response)).css("header a[href], nav a[href]")[:3]:
+        target = urls.resolve(home.url, link.attrs["href"] or "") or ""
+        is_logo = link.css_first("img, svg") and urls.page_key(target) == urls.page_key(home.url)
+        if is_logo and (text := tidy(link.text())) and len(text.split()) <= _A_NAME:
+            yield text
 
 
 def _tagline(page: Page) -> list[str]:

@@ -49,6 +49,8 @@ _OF_A_TOOL = re.compile(
 )
 #: Characters that no other page has, below which a page says nothing of its own.
 _OWN_TEXT = 150
+_FEW_IN_ENGLISH = 4
+_OTHER_FORMAT = re.compile(r"[-_.](slides|revealjs|print)(?=\.html$|/?$)")
 
 
 def why_not_content(site: Site, page: Page) -> str:
@@ -210,9 +212,18 @@ class _Judge:
             if plain is not None and plain.html.heading == page.html.heading:
                 return True
         if original is None or original is page:
-            return False
+            return self._is_another_format(page)
         # A template that names the home page as every page's canonical makes none of them a copy.
         return original is not self.home or original.html.heading == page.html.heading
+
+    def _is_another_format(self, page: Page) -> bool:
+        """As `intro-slides.html` is, where it mostly says what `intro.html` does."""
+        plain = _OTHER_FORMAT.sub("", page.url)
+        original = self._site.pages.find(plain) if plain != page.url else None
+        if original is None or original is page:
+            return False
+        said, texts = original.html.text, _texts(page)
+        return 2 * sum(text[:60] in said for text in texts) >= len(texts)
 
     def _is_translation(self, page: Page) -> bool:
         """One whose address does not say so."""
@@ -220,7 +231,10 @@ class _Judge:
         if not own or not wanted or own == wanted:
             return False
         # A theme's default `lang` may stand on the home page alone, or on all but it.
-        is_edition = 2 * self.languages[wanted] >= self.languages[own] and self.languages[own] > 1
+        counts, usual = self.languages, _language_of(self.home) if self.home else ""
+        is_edition = counts[own] > 1 and (2 * counts[wanted] >= counts[own] or own == usual)
+        # Any boilerplate says `en`, so a few such pages, as demos are, make no English edition.
+        is_edition &= own != "en" or own == usual or _FEW_IN_ENGLISH * counts[own] >= counts[wanted]
         return is_edition or any(
             link.language[:2] == wanted and self._site.pages.find(link.url) not in (None, page)
             for link in page.html.relations

@@ -20,6 +20,9 @@ from fingerpost.site.pages import Page, Pages
 from fingerpost.site.placeholders import is_empty, is_placeholder, is_template, shows_something
 
 _MOVED = re.compile(r"\b(moved|redirect(ing|ed))\b", re.I)
+_GONE = re.compile(r"this (page|guide|document|content) (has|was) (been )?moved\b", re.I)
+#: A file's name with a variable that the build did not fill in. An API's `/{id}` is none.
+_UNFILLED = re.compile(r"/(\{|%7B)\w+(\}|%7D)-[\w-]+$", re.I)
 _TRIAL = re.compile(r"/(test|testpage|tmp|temp|scratch|untitled)[-_]?\d*$", re.I)
 _PICTURES = re.compile(r"/(assets|images|img|static)$")
 #: In characters: the most that a page says which only tells where its text has gone.
@@ -72,9 +75,15 @@ def _by_their_signs(pages: Pages, doubted: Collection[Page]) -> dict[str, str]:
 
 def _has_nothing_to_read(page: Page) -> bool:
     """A menu that a build makes links to these as well."""
-    if _is_sample_post(page) or is_placeholder(page) or is_template(page):
+    if _is_sample_post(page) or is_placeholder(page) or is_template(page) or _has_moved(page):
         return True
     return is_empty(page) and not shows_something(page)
+
+
+def _has_moved(page: Page) -> bool:
+    """Its one paragraph says where its text has gone."""
+    body = [text for _, text in page.html.blocks[:4] if text != page.html.heading]
+    return bool(body and _GONE.match(body[0])) and len(page.html.text) < _A_SCRAP / 2
 
 
 def _is_sample_post(page: Page) -> bool:
@@ -94,8 +103,9 @@ def _kind(page: Page) -> str:
         return "files for tools and tests"
     if WORKING_NOTES.search(stem):
         return _NOTES
-    if _MOVED.search(html.heading or html.title) and len(html.text) < _A_NOTICE:
+    is_notice = _MOVED.search(html.heading or html.title) and len(html.text) < _A_NOTICE
+    if is_notice or _has_moved(page):
         return "redirect stubs"
-    if is_placeholder(page) or is_template(page):
+    if is_placeholder(page) or is_template(page) or _UNFILLED.search(stem):
         return "placeholders and templates"
     return "empty pages" if is_empty(page) else ""

@@ -40,7 +40,9 @@ def shows_something(page: Page) -> bool:
     """A picture, or a frame that a script fills."""
     html = text_of(page.response)
     body = _AFTER_TITLE.search(html) or _MAIN.search(html)
-    return body is None or _SHOWN.search(body[1]) is not None
+    if body is None:
+        return re.search(r"<(?!/|!|html\b)", html, re.I) is not None
+    return _SHOWN.search(body[1]) is not None
 
 
 def is_placeholder(page: Page) -> bool:

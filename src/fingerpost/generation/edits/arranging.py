@@ -3,7 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby, pairwise
 from urllib.parse import unquote
 
@@ -32,9 +32,11 @@ from fingerpost.generation.grouping import (
 )
 from fingerpost.generation.index import LEAST_BUDGET, MOST_BUDGET, name_in, page_items, style_of
 from fingerpost.generation.labels import is_of_the_whole, says_nothing
+from fingerpost.generation.languages import language_name
 from fingerpost.generation.layout import Style
 from fingerpost.generation.markup import entry_line, escape, slug
 from fingerpost.generation.titles import humanise
+from fingerpost.site.editions import FOLDER_NAMES
 from fingerpost.site.kinds import kind_by_name
 from fingerpost.site.site import Site
 
@@ -87,6 +89,8 @@ class _Block:
     trail: Trail
     #: Its title or, where a builder left markup in that, its page's.
     name: str
+    #: The language folder in its address, where the index lists several.
+    language: str
 
     @property
     def heading(self) -> IndexHeading | None:
@@ -294,17 +298,31 @@ def _blocks(
             source = lines.source[above[-1].line - 1].lstrip("# ") if above else ""
             item = items.get(page) if (page := page_of(site, entry)) else None
             trail = item.trail if item else ()
-            name = item.title if item and re.search(r"[\]}]\{|\{\{", entry.title) else entry.title
-            blocks.append(_Block(entry, last, text, count_tokens(text), above, source, trail, name))
-    return blocks
+            is_unfit = not entry.title.strip() or re.search(r"[\]}]\{|\{\{", entry.title)
+            name = item.title if item and is_unfit else entry.title
+            folders = urls.path_of(url).split("/")[:-1]
+            language = next(filter(FOLDER_NAMES["language"].fullmatch, folders), "")
+            tokens = count_tokens(text)
+            blocks.append(_Block(entry, last, text, tokens, above, source, trail, name, language))
+    # One folder named `it` or `id` among others shows no language. Pages that recur in two do.
+    paths = {(b.language, "/".join(n for n in _path_of(b) if n != b.language)) for b in blocks}
+    times = Counter(path for language, path in paths if language)
+    is_mixed = sum(count > 1 for count in times.values()) >= _FEWEST
+    return blocks if is_mixed else [replace(block, language="") for block in blocks]
 
 
 def _parts(
-    title: str, blocks: Sequence[_Block], most: int, style: Style, depth: int = 0
+    title: str,
+    blocks: Sequence[_Block],
+    most: int,
+    style: Style,
+    depth: int = 0,
+    whole: Sequence[_Block] = (),
 ) -> list[tuple[str, list[_Block]]]:
     """One part if it has at most `most` tokens; else by heading, menu, folder or alphabet.
 
-    Many entries that are in no group are a part too, under the name of the whole.
+    Many entries that are in no group are a part too, under the name of the whole. `whole` is
+    the list that these are left of.
     """
     tokens = sum(block.tokens for block in blocks)
     if title == OPTIONAL and (aside := _set_aside(blocks)):
@@ -312,6 +330,8 @@ def _parts(
     if tokens <= most and not _is_no_name(title, style):
         return [(title, list(blocks))]
     for level in range(depth, _LEVELS - (tokens <= LONGEST_LIST)):
+        if level >= _FOLDERS and _is_above_languages(blocks, level):
+            continue
         groups: dict[str, list[_Block]] = defaultdict(list)
         for block in blocks:
             groups[_group_of(block, level)].append(block)
@@ -322,6 +342,10 @@ def _parts(
         large = {name: group for name, group in groups.items() if name and len(group) >= fewest}
         if level >= _MENU:
             large = {n: group for n, group in large.items() if not _is_no_name(n, style)}
+        if level >= _FOLDERS and tokens <= LONGEST_LIST and _is_no_name(title, style):
+            # A folder's name is not true of the few pages that its other parts leave over.
+            sizes = Counter(_group_of(block, level) for block in whole)
+            large = {n: group for n, group in large.items() if 2 * len(group) >= sizes[n]}
         if level >= _FOLDERS and tokens <= LONGEST_LIST and _cuts_a_group(blocks, level, large):
             continue
         # A folder that holds nearly all of them, such as a version's, says nothing of any.
@@ -333,11 +357,19 @@ def _parts(
             return [
                 part
                 for name, group in named
-                for part in _parts(name, group, _SPLIT_PAST, style, level + 1)
+                for part in _parts(name, group, _SPLIT_PAST, style, level + 1, whole or blocks)
             ]
     if tokens <= LONGEST_LIST:
         return [(title, list(blocks))]
     return _by_alphabet(style.loose if _CONTENTS.fullmatch(title) else title, blocks)
+
+
+def _is_above_languages(blocks: Sequence[_Block], level: int) -> bool:
+    """Whether one folder holds nearly all entries, so that only their languages would differ."""
+    if level == _LEVELS - 1 or not any(block.language for block in blocks):
+        return False
+    folders = Counter(tuple(_path_of(block)[level - _FOLDERS :][:1]) for block in blocks)
+    return max(folders.values()) >= _NEARLY_ALL * len(blocks)
 
 
 def _cuts_a_group(blocks: Sequence[_Block], level: int, parts: Collection[str]) -> bool:
@@ -379,7 +411,10 @@ def _group_of(block: _Block, level: int) -> str:
     *folders, name = _path_of(block)
     if level == _LEVELS - 1:
         return namespace_of(name)
-    return humanise("".join(folders[level - _FOLDERS :][:1]))
+    folder, *below = folders[level - _FOLDERS :] or [""]
+    if folder and folder == block.language:
+        return language_name(folder)
+    return humanise(folder) + f" ({language_name(block.language)})" * (block.language in below)
 
 
 def _path_of(block: _Block) -> list[str]:

@@ -173,7 +173,9 @@ def _add_section(
         _extend(root, lines, namesake, entries)
     else:
         optional = _named(root, OPTIONAL)
-        ends = [heading.line for heading in root.headings if heading.level == 1][1:]
+        tops = [heading.line for heading in root.headings if heading.level == 1]
+        # Several in a row are a block of comments, which names no part and must stay whole.
+        ends = [line for line in tops[1:] if {line - 1, line + 1}.isdisjoint(tops)]
         ends = [*ends * (title != OPTIONAL), optional.line if optional else len(lines.source) + 1]
         end = lines.last_written(1, min(ends) - 1)
         lines.insert_after(end, "", heading, "", *entries)
