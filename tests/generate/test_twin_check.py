@@ -21,6 +21,40 @@ CHANGED, RESPACED = "code changed or lost", "lines of code joined or broken"
 MISPLACED = "a tab's label over other text"
 #: What the page has, Markdown that is true to it, Markdown that is not, and why not.
 CASES = [
+    *(
+        (
+            f"<pre>boil()\n<{tag}>wait(1)</span></del>\npour()</pre>",
+            "```diff\n boil()\n-wait(1)\n pour()\n```",
+            "```\nboil()\nwait(1)\npour()\n```",
+            "removed code shown as live",
+        )
+        for tag in ("span class=x-deleted", "span class=lineRemoved", "del")
+    ),
+    (
+        "<pre>kettle.boil(90)</pre><div class=sr-only>kettle.boil(90)</div>",
+        "```\nkettle.boil(90)\n```",
+        "```\nkettle.boil(90)\n```\n\nkettle.boil(90)",
+        "code repeated as prose",
+    ),
+    (
+        "<p>Use <a href='https://key@tap.example:443'>the tap</a>.</p>",
+        "Use [the tap](https://key@tap.example/).",
+        "Use [the tap](https://tap.example/).",
+        "a link's target changed",
+    ),
+    (
+        "<p>See <a href='https://pen.example/a'></a> by Ann.</p>",
+        "See <https://pen.example/a> by Ann.",
+        "See by Ann.",
+        "a link lost",
+    ),
+    (
+        "<div><span class=m>When</span><h3>Boil</h3></div>"
+        "<div><span class=m>How</span><h3>Pour</h3></div>",
+        "### Boil\n\nWhen\n\n### Pour\n\nHow",
+        "When\n\n### Boil\n\nHow\n\n### Pour",
+        "labels above their headings",
+    ),
     ("<aside>Mind the steam</aside>", "> Mind the steam", "", "text lost"),
     (
         "<table><tr><th>Name<tr><td><code>a|warm</code></table>",
@@ -216,6 +250,7 @@ def test_what_is_dropped_around_the_text_must_stand_on_other_pages_too(tmp_path,
     [
         ("`a b`", "`a \xa0 b`", True),
         ("`a \xa0 b`", "`a \xa0 b` and `gone()`", False),
+        ("Lid", "Lid a", True),
         ("Lid", "![Lid](lid.png)", True),
         ("Lid", "| Lid |\n| - |", True),
     ],

@@ -122,3 +122,73 @@ def test_an_empty_twin_that_we_cannot_replace_is_passed_over(tmp_path):
 
     assert f"[Part 1]({BASE}p1/)" in (site / "llms.txt").read_text()
     assert check(site, store=None).passed
+
+
+def twin_with(folder, html):
+    """Of one page, where every page has the same `html` under its title."""
+    paths = {title: path for path, title in PAGES.items()}
+
+    def main(title):
+        return f"<h1>{title}</h1>{html.replace('NAME', title)}{prose(paths[title], 2)}"
+
+    run(site := site_with(folder, main, paths=PAGES))
+    twin = site / "p1/index.md"
+    return twin.read_text() if twin.exists() else None
+
+
+@pytest.mark.parametrize(
+    ("html", "markdown"),
+    [
+        ("<ul><li>Status: Accepted<li>Owner: NAME</ul>", "- Status: Accepted\n- Owner: Part 1"),
+        ("<p>Status: Accepted</p>", "Status: Accepted"),
+        (
+            "<details><summary>In short</summary><p>NAME has <code>boil</code>.</p></details>",
+            "**In short**\n\nPart 1 has `boil`.",
+        ),
+        (
+            "<pre>a()\n<span class=hl-deletion>b()\nc()</span>\n"
+            "<span class=hl-addition>d()</span>\ne()</pre>",
+            "```diff\n a()\n-b()\n-c()\n+d()\n e()\n```",
+        ),
+        (
+            "<pre>kettle.boil(90)</pre><div class=buffer>kettle.boil(90)</div><h2>NAME again</h2>",
+            "kettle.boil(90)\n```\n\n## Part 1 again",
+        ),
+        (
+            "<p>NAME uses <a href='https://key@tap.example:443'>a tap</a>.</p>",
+            "[a tap](https://key@tap.example:443)",
+        ),
+        ("<p>See NAME <a href='https://pen.example/a'></a> by Ann.</p>", "https://pen.example/a"),
+        (
+            "<h2>Steps of NAME</h2>"
+            "<div><div><span class=m>When</span><h3>Boil</h3><p>NAME is first.</p></div>"
+            "<div><span class=m>How</span><h3>Pour</h3><p>NAME is last.</p></div></div>",
+            "is first.\n\n### Pour\n\nHow\n\nPart 1 is last.",
+        ),
+    ],
+)
+def test_a_twin_says_what_its_page_says(tmp_path, html, markdown):
+    assert markdown in twin_with(tmp_path, html)
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        "<pre>show()\n<table><tr><td>a<td>0.5<tr><td>2<td>0.7</table></pre>",
+        "<pre>a()\n<span class=zz-removed>b()</span>\nc()</pre>",
+        "<h2>Use of NAME</h2><div><canvas></canvas></div><h2>More of NAME</h2>",
+        "<div><form><input type=hidden value='" + "boil(90)\n" * 12 + "'></form></div>",
+    ],
+)
+def test_no_twin_where_markdown_would_misstate_or_lack_an_example(tmp_path, html):
+    assert twin_with(tmp_path, html) is None
+
+
+def test_an_owners_twin_stays_if_it_has_a_row_of_facts_but_for_its_last_words(tmp_path):
+    row = "Revision 4471 of the kettle manual, checked on May 17, 2031"
+    note = "These figures are a snapshot and say nothing of quality."
+    text = prose("/p1/", 12)
+    twin = f"# Part 1\n\n{row}\n\n" + text.replace("<p>", "").replace("</p>", "\n\n")
+    files = {"p1/index.md": twin, "llms.txt": f"# Acme\n\n- [Part 1]({BASE}p1/index.md)\n"}
+    run(site := site_with(tmp_path, lambda _: f"{TITLE}<p>{row} {note}</p>{text}", files))
+    assert (site / "p1/index.md").read_text() == twin

@@ -187,11 +187,13 @@ AROUND_A_POST = (
 #: A page's title, where it has no heading for one.
 TITLE_WITHOUT_HEADING = ".headertitle > .title, .page-title:is(div, h2), #page-title:is(div, h2)"
 #: The label of a fold that says only that it can be opened, and a page's source file and history.
+#: Also a version's banner, a notebook's prompts, and the text that a button copies.
 THEME_PARTS = (
     "summary.hideme, .toggle-details__summary, .page-header > .dont-index, .md-source-file,"
     "#doc-contributors, .vp-contributors, #doc-changelog, .vp-changelog-wrapper, .doc-backlinks,"
     ".v-popper__popper, .theme-doc-version-badge, .code-tools-button + .dropdown-menu,"
-    ".quarto-title > .quarto-categories"
+    ".quarto-title > .quarto-categories, .theme-doc-version-banner, .clipboard-copy-txt,"
+    ".jp-InputPrompt, .jp-OutputPrompt"
 )
 #: The place of a diagram or a formula, where a script brings its source too.
 DRAWN_BY_SCRIPT = ":is(div, pre).mermaid:empty, :is(div, span).math:empty"
@@ -202,8 +204,11 @@ CODE_NOTES = "dt + dd > [data-code-cell][data-code-lines]"
 #: A line of code that is shown as added or removed.
 CHANGED_LINES = (
     ".diff:is(.add, .remove), .ec-line:is(.ins, .del), .code-line:is(.inserted, .deleted),"
-    ".token-line:is([class*=diff-add], [class*=diff-remove]), .line:is(.diff-add, .diff-remove)"
+    ".token-line:is([class*=diff-add], [class*=diff-remove]), .line:is(.diff-add, .diff-remove),"
+    ".hl-addition, .hl-deletion, .line-add, .line-remove, pre ins, pre del"
 )
+#: What a notebook's export gives as the words of a picture that has none.
+NO_ALT = "No description has been provided for this image"
 #: Code that is set line by line with no `<pre>`.
 CODE_WITHOUT_PRE = "div.fragment:has(> div.line), div.cm-content, div:has(> span.prompt + span)"
 

@@ -23,7 +23,8 @@ from fingerpost.generation.markdown.nodes import (
 )
 
 _LANGUAGE = re.compile(
-    r"(?:^|\s)(?:(?:language|lang|highlight(?:-source)?|src)-|sourceCode\s+|brush:\s*)([\w+#.-]+)"
+    r"(?:^|\s)(?:(?:language|lang|highlight(?:-source|-ipynb hl)?|src)-|sourceCode\s+|brush:\s*)"
+    r"([\w+#.-]+)"
     r"|(?:^|\s)(mermaid)(?:\s|$)"
 )
 _NAME = re.compile(r"[\w+#.-]{1,30}")
@@ -54,7 +55,7 @@ _ALIASES = {
 }
 #: Letters that the wrapper of a block may have beside its code: a file's name, and labels.
 _TOOLBAR = 80
-#: Opens a line that has its sign already. Unicode keeps it free for such use.
+#: Precedes the sign of what follows it. Unicode keeps it free for such use.
 _SIGN = "\ufdd1"
 
 
@@ -135,6 +136,11 @@ def plain_code(main: LexborNode) -> None:
             del block.attrs["class"]
         if not code:
             block.remove()
+    # What a button copies may follow its block, hidden by a style sheet.
+    for copy in reversed(main.css(":is(pre, div:has(> pre)) + :is(div, span):not(:has(*))")):
+        before = beside(copy, before=True)
+        if before is not None and words_of(copy) == words_of(before):
+            copy.remove()
     # One for the light colours, and one for the dark.
     remove_all(
         [
@@ -203,16 +209,25 @@ def _shares_line(box: LexborNode) -> bool:
 
 def _as_diff(block: LexborNode, changed: list[LexborNode]) -> str:
     """Colour alone says which lines to add and which to take out."""
-    signs = ["-" if re.search("remove|del", classes(line)) else "+" for line in changed]
+    signs = ["-" if re.search("remove|del", f"{n.tag} {classes(n)}") else "+" for n in changed]
     if all(line.text().startswith(sign) for line, sign in zip(changed, signs, strict=True)):
         return _lines_of(block)
-    for line, sign in zip(changed, signs, strict=True):
-        line.inner_html = f"{_SIGN}{sign}{line.inner_html}"
-    lines = _lines_of(block).split("\n")
-    return "\n".join(
-        (line.replace(_SIGN, "") if line.startswith(_SIGN) else f" {line}").rstrip()
-        for line in lines
-    )
+    for part, sign in reversed(list(zip(changed, signs, strict=True))):
+        part.inner_html = f"{_SIGN}{sign}{part.inner_html}{_SIGN}="
+    lines: list[str] = []
+    sign = " "
+    for line in _lines_of(block).split("\n"):
+        first, *rest = line.split(_SIGN)
+        parts = [(sign, first), *((part[0].replace("=", " "), part[1:]) for part in rest)]
+        sign = parts[-1][0]
+        signed = {mark for mark, text in parts if text.strip()} or {max(m for m, _ in parts)}
+        if len(signed) == 1:
+            lines.append(signed.pop() + "".join(text for _, text in parts))
+        else:  # a part of the line has changed: as it was, and as it is
+            lines += (
+                own + "".join(text for mark, text in parts if mark in (own, " ")) for own in "-+"
+            )
+    return "\n".join(line.rstrip() for line in lines)
 
 
 def _language_of(block: LexborNode) -> str:

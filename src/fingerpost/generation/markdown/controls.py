@@ -50,6 +50,13 @@ def keep_worded_buttons(tree: LexborHTMLParser) -> None:
             rewrite(button, button.inner_html or "")
 
 
+def keep_separators(tree: LexborHTMLParser) -> None:
+    """A dot between two facts is hidden from screen readers, and pruning would join them."""
+    for dot in reversed(tree.css("p > * + span[aria-hidden=true]:not(:last-child)")):
+        if dot.text().strip() in ("·", "•", "|"):
+            dot.replace_with(f" {dot.text().strip()} ")
+
+
 def keep_attributions(tree: LexborHTMLParser) -> None:
     """Pruning takes every `<footer>`, though one may name whom a quotation is from."""
     for node in reversed(tree.css("blockquote > footer, figure > footer")):

@@ -6,6 +6,7 @@ from html import escape
 from selectolax.lexbor import LexborNode
 
 from fingerpost.core import urls
+from fingerpost.core.generators import NO_ALT
 from fingerpost.formats.html import select
 from fingerpost.formats.main_text import words_of
 from fingerpost.generation.markdown.nodes import (
@@ -26,6 +27,7 @@ from fingerpost.site.site import Site
 _ORNAMENT = re.compile(r"\b(logo|icon|avatar)\b")
 _FOR_THE_DARK = re.compile(r"\b(only-dark|dark-(mode-)?only|themed-\w+-+dark|dark:block)\b")
 _LEADS_ON = re.compile(r"\b(link|more|cta|arrow)\b")
+_HAS_USER = re.compile(r"https?://[^/?\s]*@\S*\Z", re.I)
 _LONGEST_LABEL = 30
 
 
@@ -40,6 +42,7 @@ def plain_images(main: LexborNode, base: str) -> None:
         # An image that loads late has a blank in `src` until it does.
         written = attrs.get("data-src") or attrs.get("src") or ""
         target, alt = _absolute(base, written), " ".join((attrs.get("alt") or "").split())
+        alt = "" if alt == NO_ALT else alt
         if node.tag != "img":
             if node.tag in ("video", "audio"):  # its words are for browsers that cannot play it
                 node.inner_html = "".join(source.html or "" for source in node.css("source"))
@@ -130,6 +133,8 @@ def plain_links(main: LexborNode, base: str) -> None:
         written = (node.attrs.get("href") or "").strip()
         is_address = written.lower().startswith(("mailto:", "tel:", "ftp:"))
         target = written if is_address else _absolute(base, written)
+        if target and node.child is None and _is_left_blank(node):
+            node.insert_child(target)
         if not (clean_label(node.text()) or node.css_first("img")) and (
             not target or not words_of(node)
         ):
@@ -147,6 +152,13 @@ def plain_links(main: LexborNode, base: str) -> None:
                 node.insert_after(" ")
             if "title" in node.attrs:
                 del node.attrs["title"]
+
+
+def _is_left_blank(link: LexborNode) -> bool:
+    """In a word's place in a sentence. An icon or an anchor has a class or a name."""
+    before = link.prev
+    is_bare = not {"class", "id", "name", "aria-hidden"} & link.attributes.keys()
+    return is_bare and before is not None and before.is_text_node and bool(before.text().strip())
 
 
 def _drop_invitation(card: LexborNode) -> None:
@@ -174,4 +186,6 @@ def _first_of_several(link: LexborNode) -> LexborNode | None:
 def _absolute(base: str, written: str) -> str:
     address, mark, fragment = written.partition("#")
     target = urls.resolve(base, address) if address else None
+    if target and _HAS_USER.match(address):  # which is no part of a page's name, but of a link's
+        target = address
     return href(target) + mark + fragment.replace(" ", "%20") if target else ""

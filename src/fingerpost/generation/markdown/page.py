@@ -30,6 +30,7 @@ from fingerpost.generation.markdown.controls import (
     drop_controls,
     drop_labels_of_controls,
     keep_attributions,
+    keep_separators,
     keep_worded_buttons,
 )
 from fingerpost.generation.markdown.drawings import keep_drawings
@@ -50,7 +51,7 @@ from fingerpost.generation.markdown.links import (
     plain_images,
     plain_links,
 )
-from fingerpost.generation.markdown.nodes import remove_all
+from fingerpost.generation.markdown.nodes import children, remove_all
 from fingerpost.generation.markdown.rendered import squeezed
 from fingerpost.generation.markdown.shown import Shown, shown_on
 from fingerpost.generation.markdown.tabs import TAB, open_tabs
@@ -60,11 +61,12 @@ from fingerpost.generation.markdown.titles import (
     drop_above_title,
     find_title,
     join_byline,
+    lower_labels,
     mark_titles,
     take_in_hero,
     take_title,
 )
-from fingerpost.generation.markdown.trust import Doubt, Repeats, doubt_about
+from fingerpost.generation.markdown.trust import Doubt, Repeats, doubt_about, is_field
 from fingerpost.site.content import front_page
 from fingerpost.site.origin import text_of
 from fingerpost.site.pages import Page
@@ -127,6 +129,7 @@ def page_as_markdown(site: Site, page: Page, title: str) -> PageMarkdown:
     plain_emphasis(main)
     drop_ornaments(main)
     join_numbers(main)
+    lower_labels(main)
     plain_images(main, base)
     link_frames(main, base, site)
     drop_own_twin(main, base, page.url)
@@ -154,6 +157,7 @@ def _main_text(site: Site, page: Page) -> _MainText:
     keep_drawings(tree)
     keep_asides(tree)
     keep_attributions(tree)
+    keep_separators(tree)
     find_code(tree)
     open_tabs(tree)
     name_icons_in_tables(tree)
@@ -227,6 +231,18 @@ def _spaced(lines: list[str]) -> Iterator[str]:
         yield (before := line.rstrip() if is_blank and not fence else line)
 
 
+def _is_authors(node: LexborNode, repeated: set[int]) -> bool:
+    """Many pages may have one status, one first item, or one title over a text of their own."""
+    if node.tag == "summary":
+        return True
+    if node.tag not in ("li", "p") or node.attrs.get("class") or node.css_first("a") is not None:
+        return False
+    if is_field(squeezed(node.text())):
+        return True
+    items = children(node.parent) if node.tag == "li" and node.parent else []
+    return any(item.mem_id not in repeated for item in items)
+
+
 def _drop_repeats(main: LexborNode, site: Site, page: Page) -> None:
     """Those that the site's reading found around the title, and at the end."""
     whole, kept = site.inspect(page.response).blocks, page.html.blocks
@@ -242,7 +258,7 @@ def _drop_repeats(main: LexborNode, site: Site, page: Page) -> None:
             if texts[words] > 0:
                 texts[words] -= 1
                 chosen.add(node.mem_id)
-    found = [node for node, _ in leaves if node.mem_id in chosen]
+    found = [node for node, _ in leaves if node.mem_id in chosen and not _is_authors(node, chosen)]
     # A callout's title may be the same on many pages, over a text that is not.
     for box in filter(is_callout, main.css("div[class], aside") if found else ()):
         inside = {node.mem_id for node in box.css(_LEAVES) if words_of(node)}
@@ -251,6 +267,6 @@ def _drop_repeats(main: LexborNode, site: Site, page: Page) -> None:
     # A fold that has lost all of its text would leave the links beside its title.
     for fold in main.css("details"):
         inside = {node.mem_id for node in fold.css(_LEAVES)}
-        if inside and inside <= chosen and fold.css_first("pre, table, img") is None:
+        if inside and inside <= chosen and fold.css_first("pre, code, table, img") is None:
             found.append(fold)
     remove_all(found)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from selectolax.lexbor import LexborNode
 
-from fingerpost.generation.markdown.rendered import Rendered, as_inline, squeezed
+from fingerpost.generation.markdown.rendered import Rendered, as_inline, next_element, squeezed
 
 _GUTTERS = (
     ":is(span, div, a, i, td):is([class*=line i], [class*=gutter], [class*=num], .ln, .lnt, .cl-ln)"
@@ -16,6 +16,18 @@ _GUTTERS = (
 _WORDED_LINE = re.compile(r"[^\W\d_].*")
 _LINE_NUMBER = re.compile(r"^ *(\d+)(?![\d.):,])", re.M)
 _DIFF_SIGN = re.compile(r"^[-+ ]", re.M)
+_TAKEN_OUT = re.compile(r"^[ \t]*[-−].*", re.M)
+_MAY_BE_REMOVED = (
+    ":is(del, s, strike, [class*=del i], [class*=remov i], [class*=strike], [class*=minus],"
+    "[class*=line-through], [style*=line-through], [data-diff])"
+)
+_REMOVED = re.compile(
+    r"(?<![a-z])(del(ete|eted|etion)?|remov(e|ed|al)|strike\w*|line-through|(diff|line)\W*minus)"
+    r"(?![a-z])|[a-z](Delet|Remov)| -\Z"
+)
+_MARGIN = re.compile(r"[\d\s+$>-]+")
+#: Shorter code may well be what it prints.
+_TELLING = 12
 _INNER_SPACE = re.compile(r"\S \S")
 _INDENT = re.compile(r"^([^\S\n]*)\S", re.M)
 
@@ -26,10 +38,15 @@ class Code(NamedTuple):
     text: str
     #: How many of its lines have a letter. 0 where its markup does not tell.
     lines: int
+    #: Without their spaces: the lines, or parts of lines, that it shows as taken out.
+    removed: tuple[str, ...] = ()
+    #: Whether it holds a table of values, which lines of code cannot keep apart.
+    has_table: bool = False
 
 
 def code_in(block: LexborNode) -> Code:
     """Without the numbers of its lines, or a title that is set inside it. The block is changed."""
+    has_table = any(map(_has_values, block.css("tr")))
     inner = block.css("code")
     block = inner[0] if len(inner) == 1 else block
     text = block.text()
@@ -46,7 +63,27 @@ def code_in(block: LexborNode) -> Code:
         parts = [node for node in block.iter() if node.is_element_node]
         if all("line" in (node.attrs.get("class") or "") for node in parts):
             lines = sum(_worded_lines(node.text()) for node in parts)
-    return Code(text, 0 if block.css_first("br") else lines)
+    return Code(text, 0 if block.css_first("br") else lines, _removed(block), has_table)
+
+
+def _has_values(row: LexborNode) -> bool:
+    """More than a line of code, after its number or its sign."""
+    cells = [text for cell in row.iter() if (text := cell.text().strip())]
+    return len(cells) > 1 and (len(cells) > 3 or not all(map(_MARGIN.fullmatch, cells[:-1])))
+
+
+def _removed(block: LexborNode) -> tuple[str, ...]:
+    parts = (
+        node.text()
+        for node in block.css(_MAY_BE_REMOVED)
+        if node.tag in ("del", "s", "strike")
+        or (node.tag not in ("pre", "code") and _REMOVED.search(_marks_of(node)))
+    )
+    return tuple(ink for part in parts for line in part.split("\n") if (ink := _ink(line)))
+
+
+def _marks_of(node: LexborNode) -> str:
+    return " ".join(node.attrs.get(name) or "" for name in ("class", "style", "data-diff"))
 
 
 def faults_of_blocks(
@@ -63,7 +100,13 @@ def faults_of_blocks(
     unmatched = set(alike)
     diffs = (node.text() for node in twin.tree.css("code.language-diff"))
     marked = {_ink(_DIFF_SIGN.sub("", code)): _ink(code) for code in diffs}
-    for text, lines in dict.fromkeys(blocks):
+    for text, lines, removed, has_table in dict.fromkeys(blocks):
+        if has_table:
+            yield "a table within code", text
+        if removed:
+            signed = [_ink(line) for code in twin.code for line in _TAKEN_OUT.findall(code)]
+            if not all(part in "".join(signed) for part in removed):
+                yield "removed code shown as live", text
         if (ink := _ink(text)) in alike:
             unmatched.discard(ink)
             if not any(_is_laid_out_as(code, text, lines) for code in alike[ink]):
@@ -82,6 +125,17 @@ def faults_of_blocks(
     for ink in sorted(unmatched):
         if ink.lower() not in "".join(prose):
             yield "code changed or lost", alike[ink][0]
+
+
+def repeated_as_prose(twin: Rendered) -> Iterator[str]:
+    """What a button copies, where only a style sheet hides it."""
+    for block in twin.tree.css("pre"):
+        after = next_element(block)
+        if after is None or after.tag == "pre" or after.css_first("code") is not None:
+            continue
+        code, said = squeezed(block.text()), squeezed(after.text())
+        if len(code) >= _TELLING and said and code.startswith(said) and 2 * code in twin.text:
+            yield code
 
 
 def changed_spans(spans: set[str], unlinked: set[str], twin: Rendered) -> Iterator[str]:

@@ -8,7 +8,15 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 from fingerpost.core import generators
 from fingerpost.formats.html import parse_tree, select
 from fingerpost.generation.markdown.choices import Choice, choices_in
-from fingerpost.generation.markdown.rendered import END, SHORT, as_inline, runs_of, squeezed
+from fingerpost.generation.markdown.rendered import (
+    END,
+    SHORT,
+    as_inline,
+    next_element,
+    only_words,
+    runs_of,
+    squeezed,
+)
 from fingerpost.generation.markdown.samples import Code, code_in
 
 _NOT_TEXT = ["script", "style", "template", "noscript", "dialog", "math", "mjx-container"]
@@ -39,6 +47,12 @@ _LETTER = re.compile(r"[^\W\d_]")
 #: Two words that meet, of which the second is no ending such as "ing".
 _JOINT = re.compile(r"([0-9A-Za-z]{2}|\d\w)\0(?![a-z]{1,3}\b)([0-9A-Za-z]{2}|\d\s)")
 _FIELDS = "select, textarea, input:not([type=radio], [type=checkbox], [type=hidden], [type=search])"
+_AT_AN_END = (
+    ":is(summary, :is(ul, ol):not([class]) > li:is(:first-child, :last-child):not([class]))"
+    ":not(:has(a, li))"
+)
+#: A line's end, as it is or as JSON has it.
+_SOURCE = re.compile(r"\n|\\n")
 #: The fewest characters in a paragraph of prose.
 _LONG = 80
 
@@ -84,6 +98,16 @@ class Shown:
     blanks: list[str]
     #: Whether a list is numbered in a way that Markdown has no form for.
     has_odd_numbers: bool
+    #: A fold's title, or the item at an end of a list, with the text that it stands beside.
+    pairs: list[tuple[str, str]]
+    #: Where the links lead, as written, by their text.
+    targets: dict[str, set[str]]
+    #: The addresses of the links that stand in a sentence and have no text.
+    wordless: set[str]
+    #: The headings with only a drawing or buttons under them.
+    over_widgets: set[str]
+    #: The short lines that open a box, each with the heading that follows it there.
+    overlines: list[tuple[str, str]]
 
 
 def shown_on(tree: LexborHTMLParser, *, is_home: bool = False) -> Shown:
@@ -101,11 +125,12 @@ def shown_on(tree: LexborHTMLParser, *, is_home: bool = False) -> Shown:
         if node.mem_id != main.mem_id and node.css_first("h1") is None:
             node.remove()
     choices, icon_rows = choices_in(main), _icon_rows(main)
-    folds = _empty_folds(main)
+    folds, samples = _empty_folds(main), _held_samples(main)
     for node in reversed(select(main, _HIDDEN)):
         if node.mem_id != main.mem_id and node.css_first("h1, h2, h3, p, pre, table") is None:
             node.remove()
-    controls, blanks = _controls(main, choices), _blanks(main)
+    controls, blanks = _controls(main, choices), _blanks(main) + samples
+    over_widgets, wordless = _over_widgets(main), _wordless(main)
     main.strip_tags(_NOT_PROSE, recursive=True)
     code = [code_in(block) for block in main.css("pre:not(pre *)")]
     main.strip_tags(["pre"], recursive=True)
@@ -118,6 +143,7 @@ def shown_on(tree: LexborHTMLParser, *, is_home: bool = False) -> Shown:
     has_cards = any(node.text().strip() and node.css_first("h1") is None for node in cards)
     written, runs = _written(main), runs_of(main)
     is_odd = main.css_first("ol[reversed], ol > li + li[value]") is not None
+    pairs, targets, overlines = _pairs(main), _targets(main), _overlines(main)
     main.strip_tags(["a"], recursive=True)
     unlinked = set(runs_of(main))
     main.strip_tags(_PROSE, recursive=True)
@@ -142,7 +168,69 @@ def shown_on(tree: LexborHTMLParser, *, is_home: bool = False) -> Shown:
         empty_folds=folds,
         blanks=blanks,
         has_odd_numbers=is_odd,
+        pairs=pairs,
+        targets=targets,
+        wordless=wordless,
+        over_widgets=over_widgets,
+        overlines=overlines,
     )
+
+
+def _pairs(main: LexborNode) -> list[tuple[str, str]]:
+    found = []
+    for node in main.css(_AT_AN_END):
+        others = (other for other in (node.parent or node).iter() if other.mem_id != node.mem_id)
+        own, other = runs_of(node), next((runs for n in others if (runs := runs_of(n))), None)
+        if own and other:
+            found.append((own[0], max(other, key=len)))
+    return found
+
+
+def _overlines(main: LexborNode) -> list[tuple[str, str]]:
+    found = []
+    for heading in main.css("[class]:first-child:is(span, small, p, div) + :is(h3, h4)"):
+        text = squeezed(next((heading.parent or heading).iter()).text())
+        if len(text) <= SHORT and _LETTER.search(text):
+            found.append((text, squeezed(heading.text())))
+    return found
+
+
+def _targets(main: LexborNode) -> dict[str, set[str]]:
+    found: dict[str, set[str]] = {}
+    for link in main.css("a[href]"):
+        found.setdefault(squeezed(link.text()), set()).add(link.attrs.get("href") or "")
+    return found
+
+
+def _wordless(main: LexborNode) -> set[str]:
+    links = main.css("p a[href^=http]:empty:not([class], [id], [name], [aria-hidden])")
+    spaced = (a for a in links if a.prev and a.prev.is_text_node and a.prev.text().strip())
+    return {link.attrs.get("href") or "" for link in spaced}
+
+
+def _held_samples(main: LexborNode) -> list[str]:
+    """A form that opens an example in a playground has its code, which the page may not show."""
+    found = []
+    for field in main.css("form input[type=hidden][value]"):
+        box = field
+        while box.parent and box.parent.css_first("h1, h2, h3, h4, pre") is None:
+            box = box.parent
+        is_shown = box.parent is not None and box.parent.css_first("h1, h2, h3, h4") is None
+        value = field.attrs.get("value") or ""
+        if not is_shown and len(value) > _LONG and _SOURCE.search(value):
+            found.append(value)
+    return found
+
+
+def _over_widgets(main: LexborNode) -> set[str]:
+    found = set()
+    for heading in main.css("h2, h3, h4") if main.css_first("button, canvas") else ():
+        box = next_element(heading)
+        if box is None or box.tag != "div" or box.css_first("button, canvas") is None:
+            continue
+        if box.css_first("p, pre, table, img, li, a, code, iframe, video") is None:
+            found.add(only_words(squeezed(heading.text())))
+    return found
 
 
 def _take_menus(main: LexborNode) -> dict[str, list[str]]:

@@ -128,7 +128,7 @@ def _walk(parent: LexborNode, found: list[LexborNode], is_at_end: bool, depth: i
     for node in children(parent)[:: -1 if is_at_end else 1]:
         if node.tag == "h1" and not is_at_end:
             continue
-        if not (size := letters(node)):
+        if not (size := letters(node)) or node.tag == "summary":  # it goes only with its fold
             continue
         is_written = node.tag in _WRITTEN and not node.attrs.get("class")
         if is_written and is_at_end and size < _LONGEST_DATED and _is_dated(node):

@@ -30,6 +30,10 @@ _ABOVE = 200
 _SENTENCE = 60
 _PROSE = "p:not([class]), pre, table, h2, h3"
 _NOT_IN_A_ROW = f"p, li, dl, pre, table, img[alt]:not([alt='']), {HEADINGS}"
+_LABELLED = (
+    ":is(article, section, div, li, a, header) > :is(span, small, p, div)[class]:first-child"
+    " + :is(h2, h3, h4)"
+)
 _TITLE_PARTS = re.compile(r" [-|–—·] ")
 _TITLE = re.compile(r"(?:^|[\s-])(?:title|rubric)(?:\s|$)")
 
@@ -160,6 +164,26 @@ def _take_heading(main: LexborNode) -> str:
     words = words_of(heading)
     heading.remove()
     return clean_label(words)
+
+
+def lower_labels(main: LexborNode) -> None:
+    """A label above a card's heading would read as the end of the card before."""
+    cards = [h for h in select(main, _LABELLED) if _is_one_of_several(h.parent or h)]
+    for heading in reversed(cards):
+        label = beside(heading, before=True)
+        if label is None or not label.is_element_node or not 0 < letters(label) < _SENTENCE:
+            continue
+        is_line = label.css_first(f"li, dl, pre, table, p + p, {HEADINGS}") is None
+        if is_line and any(map(str.isalpha, label.text())) and not is_callout(label):
+            put_before(label, heading.inner_html or "", heading.tag or "h3")
+            heading.remove()
+
+
+def _is_one_of_several(card: LexborNode) -> bool:
+    others = (beside(card, before=True), beside(card))
+    return len(select(card, HEADINGS)) == 1 and any(
+        other and other.tag == card.tag and other.css_first(_LABELLED) for other in others
+    )
 
 
 def mark_titles(main: LexborNode) -> None:

@@ -9,6 +9,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple
+from urllib.parse import unquote
 
 from selectolax.lexbor import LexborNode
 
@@ -21,7 +22,11 @@ from fingerpost.generation.markdown.rendered import (
     runs_of,
     squeezed,
 )
-from fingerpost.generation.markdown.samples import changed_spans, faults_of_blocks
+from fingerpost.generation.markdown.samples import (
+    changed_spans,
+    faults_of_blocks,
+    repeated_as_prose,
+)
 from fingerpost.generation.markdown.shown import Shown
 from fingerpost.site.pages import Page
 from fingerpost.site.site import Site
@@ -43,6 +48,10 @@ _MONTH = re.compile(
 #: Beside a post's date.
 _READING_TIME = re.compile(r"\d(min|мин|分[钟鐘で]|분)")
 _YEAR = re.compile(r"(?:19|20)\d\d")
+_FIELD = re.compile(r"[^\W\d_]{2,20}[:：][^:：]{1,30}")
+_FULL = re.compile(r"https?://[ -~]*\Z")
+_SPELLING = re.compile(r":(?:80|443)(?![^/?#])|\.{0,2}/|[\s?#]")
+_LEVELS = ("h2", "h3", "h4")
 #: A sentence, a name with its value, a formula or a footnote's number needs no place to be read.
 _STANDS_ALONE = re.compile(r".*[.!?。！？–—]|.+[:：].*|\$.+\$|\[\w+\]|\^\d+\^.+")
 
@@ -96,7 +105,10 @@ def doubt_about(
         _misplaced_labels(shown, twin),
         _unnamed_panels(shown, twin),
         _damaged_values(shown, twin),
+        _changed_links(shown, twin),
         _unfilled(shown, twin, repeats),
+        _lost_examples(shown, twin),
+        _lost_though_repeated(shown, twin, repeats),
         _lost_text(site, shown, twin, repeats),
         _joined_words(shown, twin),
         _widgets(shown, twin, repeats),
@@ -133,6 +145,8 @@ def _damaged_code(shown: Shown, twin: Rendered) -> Iterator[Doubt]:
         yield Doubt(reason, evidence, misleads=True)
     for span in changed_spans(shown.spans, shown.unlinked, twin):
         yield Doubt("inline code changed", span, misleads=True)
+    for code in repeated_as_prose(twin):
+        yield Doubt("code repeated as prose", code, misleads=True)
 
 
 def _misplaced_labels(shown: Shown, twin: Rendered) -> Iterator[Doubt]:
@@ -188,6 +202,48 @@ def _damaged_values(shown: Shown, twin: Rendered) -> Iterator[Doubt]:
     for name, count in shown.icon_rows:
         if filled.get(name, count) < count:
             yield Doubt("icons lost from a table", name, misleads=True)
+
+
+def _changed_links(shown: Shown, twin: Rendered) -> Iterator[Doubt]:
+    """Of those that the page gives in full."""
+    for link in twin.tree.css("a[href]"):
+        address = link.attrs.get("href") or ""
+        written = shown.targets.get(text := squeezed(link.text()), ())
+        is_other = text and written and address not in written and all(map(_FULL.match, written))
+        if is_other and _place(address) not in map(_place, written):
+            yield Doubt("a link's target changed", address, misleads=True)
+
+
+def _place(address: str) -> str:
+    """Without what two spellings of one address differ in."""
+    return _SPELLING.sub("", unquote(address).lower())
+
+
+def _lost_examples(shown: Shown, twin: Rendered) -> Iterator[Doubt]:
+    for address in sorted(shown.wordless):
+        if _place(address) not in (_place(a.attrs.get("href") or "") for a in twin.tree.css("a")):
+            yield Doubt("a link lost", address)
+    for heading in twin.tree.css("h2, h3, h4") if shown.over_widgets else ():
+        after, text = next_element(heading), only_words(squeezed(heading.text()))
+        is_bare = after is None or (after.tag in _LEVELS and str(after.tag) <= str(heading.tag))
+        if is_bare and text in shown.over_widgets:
+            yield Doubt("an example that a script draws", text)
+
+
+def is_field(text: str) -> bool:
+    """A name with its value, such as a status. Many pages may have the same, each as its own."""
+    return bool(_FIELD.fullmatch(text)) and not (_YEAR.search(text) or _is_control(text))
+
+
+def _lost_though_repeated(shown: Shown, twin: Rendered, repeats: Repeats) -> Iterator[Doubt]:
+    """That other pages have it too does not make a part of the author's text the theme's."""
+    for text, other in shown.pairs:
+        is_lost = text in repeats.some and not (twin.has(text) or _is_control(text))
+        if is_lost and other not in repeats.most and twin.has(other):
+            yield Doubt("text lost", text)
+    for text in sorted(repeats.most & shown.written & shown.unlinked):
+        if is_field(text) and not twin.has(text):
+            yield Doubt("text lost", text)
 
 
 def _unfilled(shown: Shown, twin: Rendered, repeats: Repeats) -> Iterator[Doubt]:
@@ -293,6 +349,10 @@ def _loose_lines(shown: Shown, twin: Rendered) -> dict[int, str]:
 
 
 def _layout(shown: Shown, twin: Rendered) -> Iterator[Doubt]:
+    # Each would be read as the end of the part before its own.
+    above = {text for text, title in shown.overlines if f"\n{text}\n{title}\n" in twin.blocks}
+    if len(above) > 1:
+        yield Doubt("labels above their headings", " ".join(sorted(above)))
     loose = _loose_lines(shown, twin)
     row: set[str] = set()
     for text, node in (line for line in twin.lines if line[1].mem_id in loose):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection
+from itertools import takewhile
 
 from fingerpost.browser.candidates import text_response
 from fingerpost.core import wording
@@ -10,6 +11,7 @@ from fingerpost.generation.bundle import has_own_words
 from fingerpost.generation.edits.draft import IndexDraft, Proposal
 from fingerpost.generation.edits.links import point_to
 from fingerpost.generation.markdown.owners import loses_to
+from fingerpost.generation.markdown.rendered import only_words, squeezed
 from fingerpost.generation.selection import select_pages, twin_of
 from fingerpost.generation.twins import (
     doubt_of,
@@ -29,6 +31,8 @@ from fingerpost.site.site import Site
 
 #: The most prose that an owner's twin may lack and stay: in characters, and as a share of its page.
 _LINE, _SLIGHT = 120, 0.05
+#: The fewest characters with which a passage is known again in a twin.
+_FACT = 30
 #: The bytes that a twin with no text may have, in its title and front matter.
 _SHORT = 4000
 _VALUE = re.compile(r"\d|\b(?:never|must|cannot|do not|don.t)\b", re.I)
@@ -141,7 +145,17 @@ def _substance(page: Page, copy: Copy) -> str:
 def _lacks_only_a_line(site: Site, page: Page, copy: Copy) -> bool:
     """An owner may leave out a demo's words, and their source has what the HTML has lost."""
     grave = compare(site, page, copy)[1]
-    if grave.added or any(piece.is_code or _VALUE.search(piece.text) for piece in grave.lost):
+    if grave.added or any(piece.is_code for piece in grave.lost):
         return False
-    lost = sum(len(piece.text) for piece in grave.lost)
-    return 0 < lost <= min(_LINE, _SLIGHT * len(page.html.text))
+    held = only_words(squeezed(copy.read()))
+    lost = [_after_what_is_held(piece.text, held) for piece in grave.lost]
+    if any(map(_VALUE.search, lost)):
+        return False
+    return bool(lost) and sum(map(len, lost)) <= min(_LINE, _SLIGHT * len(page.html.text))
+
+
+def _after_what_is_held(passage: str, held: str) -> str:
+    """A row of facts is one passage on the page, and a twin may have all but the last of them."""
+    ends = (found.end() for found in re.finditer(r"\d+|[^\W\d]+", passage))
+    last = max(takewhile(lambda end: only_words(squeezed(passage[:end])) in held, ends), default=0)
+    return passage[last:] if last >= _FACT else passage
