@@ -103,7 +103,13 @@ def test_slides_of_a_page_a_bare_file_and_a_moved_notice_are_left_out(tmp_path):
         "bare/index.html": '<!DOCTYPE html>\n<html lang="en"></html>',
         "run/index.html": doc("Run", main="<h1>Run</h1><p>This page has moved. See Install.</p>"),
     }
-    junk = {"/queues-slides/": "Slides", "/bare/": "Bare", "/run/": "Run"}
+    files["{stem}-slides/index.html"] = doc("Outcomes")
+    junk = {
+        "/%7Bstem%7D-slides/": "Outcomes",
+        "/queues-slides/": "Slides",
+        "/bare/": "Bare",
+        "/run/": "Run",
+    }
     site = docs(tmp_path, TOPICS | junk | {"/retries-slides/": "A talk"}, files)
     assert titles_in(site)[1:] == ["Install", "Queues", "Retries", "A talk"]
 
@@ -158,3 +164,14 @@ def test_a_part_has_its_groups_name_and_not_its_first_pages(tmp_path):
     pages["/"] = doc("Welcome", grouped_menu({"Handbook": start, "Company": others}))
     index = index_of(write_site(tmp_path, built(BASE, pages)))
     assert {"Run", "Keys"} <= {e.title for e in index.entries if e.section == "Handbook"}
+
+
+def test_a_link_to_index_as_a_folder_leads_to_the_folders_own_page(tmp_path):
+    base = BASE + "main/"
+    text = f"# Acme\n\n## Docs\n\n- [Home]({BASE}index/)\n"
+    text += f"- [Overview]({BASE}queues/index/)\n- [Install]({BASE}install/)\n"
+    site = write_site(claiming(tmp_path, base, base), {"llms.txt": text})
+    run(site, base_url=base)
+    assert f"[Overview]({base}queues/" in indexes(site)
+    assert f"[Home]({base}" in indexes(site)
+    assert "[Queues]" not in indexes(site)

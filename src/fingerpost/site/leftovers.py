@@ -77,6 +77,8 @@ def _has_nothing_to_read(page: Page) -> bool:
     """A menu that a build makes links to these as well."""
     if _is_sample_post(page) or is_placeholder(page) or is_template(page) or _has_moved(page):
         return True
+    if _UNFILLED.search(urls.page_stem(page.path)):
+        return True
     return is_empty(page) and not shows_something(page)
 
 

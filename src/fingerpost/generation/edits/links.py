@@ -22,6 +22,7 @@ from fingerpost.generation.markup import entry_line, href
 from fingerpost.generation.selection import best_address, select_pages
 from fingerpost.generation.titles import titles_of
 from fingerpost.generation.versions import versions_in
+from fingerpost.site.editions import FOLDER_NAMES
 from fingerpost.site.pages import Page
 from fingerpost.site.site import Site
 
@@ -264,14 +265,14 @@ class _Finder:
         if url not in self._own:
             return None
         if self._checks.is_outside(url):
-            return self._checks.repair(url)
+            return self._repaired(url)
         if not self._checks.is_dead(url):
             visit = site.snapshot.visit(url)
             # `/latest/` leads to today's release by a 302, and must go on doing so.
             for_good = all(hop.status in (200, 301, 308) for hop in visit.hops)
             has_moved = visit.ok and for_good and visit.url != url and site.pages.find(visit.url)
             return visit.url if has_moved else None
-        if (repaired := self._checks.repair(url)) and self._is_of_its_version(repaired, url):
+        if (repaired := self._repaired(url)) and self._is_of_its_version(repaired, url):
             return repaired
         namesakes = [page for page in self._by_name[_last_name(url)] if self._agrees(link, page)]
         for pages in (namesakes, self._by_title[fold(link.title)]):
@@ -279,6 +280,17 @@ class _Finder:
             if found := [each for each in addresses if self._is_of_its_version(each, url)]:
                 return found[0] if len(found) == 1 else None
         return None
+
+    def _repaired(self, url: str) -> str | None:
+        """A script that made `guides/index.md` into `guides/index/` meant `guides/`."""
+        if (repaired := self._checks.repair(url)) or not url.endswith("/index/"):
+            return repaired
+        folder = url.removesuffix("index/")
+        if self._site.scope.contains(folder) and self._site.pages.find(folder):
+            return folder
+        version = self._site.base_url.removeprefix(folder).removesuffix("/")
+        is_home = FOLDER_NAMES["version"].fullmatch(version)
+        return self._site.base_url if is_home else self._checks.repair(folder)
 
     def _is_of_its_version(self, guess: str, dead: str) -> bool:
         """A version that is gone from the site may give way to the current one."""
