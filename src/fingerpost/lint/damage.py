@@ -33,6 +33,7 @@ from fingerpost.site.site import Site
 _MOST_PAGES = 20
 _LEAST_CODE = 30
 _BLANK, _TAG = re.compile(r"[\s`]+"), re.compile(r"<[^<>]*>")
+_OPENS_TAG, _UP_TO_ANGLE = re.compile(r"<[A-Za-z][^<>]{0,200}>"), re.compile(r"<[^>]{1,2000}>")
 _PRE = re.compile(r"<pre[\s>].*?</pre>", re.S)
 _RUN_IN_FENCE = re.compile(r"```(?:[\w+#-]{1,20} )?([^`\n][^\n]{20,20000}?)```")
 _LEVEL = re.compile(
@@ -91,6 +92,38 @@ def code_damage(copy: Copy) -> Iterator[Damage]:
     yield from islice(chain(_run_together(copy), _flattened_code(copy), _terminals(copy)), 1)
     yield from islice(_unindented(copy), 1)
     yield from islice(_pop_ups(copy), 1)
+    yield from islice(_stripped_of_tags(copy), 1)
+
+
+def _stripped_of_tags(copy: Copy) -> Iterator[Damage]:
+    """A sample that is the page's, less all that a step which strips HTML would take for a tag."""
+    if not copy.cut.code or (len(copy.pages) == 1 and any(map(_OPENS_TAG.search, copy.cut.code))):
+        return
+    held: set[str] = set()
+    for page in spread(copy.pages, 10 * _MOST_PAGES):
+        for code in _samples([page]):
+            if not (tag := _OPENS_TAG.search(code)):
+                continue
+            held = held or set(map(_unspaced, copy.cut.code))
+            if (whole := _unspaced(code)) in held:
+                continue
+            for bare in (_TAG.sub("", whole), _UP_TO_ANGLE.sub("", whole)):
+                is_held = len(bare) >= _LEAST_CODE and bare in held
+                # A page may show the sample in both forms, as for JavaScript and TypeScript.
+                if is_held and bare not in map(_unspaced, _samples(copy.pages)):
+                    before = re.split(r"\s", code[: tag.start()])[-1][-40:]
+                    evidence = (
+                        f"{quote(before + tag[0], 120)} on {page.url} has lost {quote(tag[0], 60)}"
+                    )
+                    yield Damage(copy, "has code that lacks what stood between < and >", evidence)
+
+
+def _samples(pages: Sequence[Page]) -> Iterator[str]:
+    return (text for page in pages for kind, text in page.html.blocks if kind == "code")
+
+
+def _unspaced(code: str) -> str:
+    return "".join(code.split())
 
 
 def _unindented(copy: Copy) -> Iterator[Damage]:
@@ -362,7 +395,9 @@ def controls_in(site: Site, copies: Sequence[Copy]) -> list[str]:
     times = Counter(
         text
         for copy in copies
-        for text in (copy.cut.paragraphs if len(copy.pages) > 1 else set(copy.cut.paragraphs))
+        for text in (
+            copy.cut.paragraphs if len(copy.pages) > 1 else dict.fromkeys(copy.cut.paragraphs)
+        )
         if len(text) < 2000
     )
     usual = [text for text, count in times.items() if count >= max(3, 0.7 * len(pages))]

@@ -13,6 +13,11 @@ from fingerpost.formats.outline import Passage
 from fingerpost.lint.entries import is_listing, is_on, names_a_fact, own_host
 
 _NO_SCHEME = re.compile(r"(?<![\w(\[/.])www\.[^\s<>]{1,2000}|^/[\w./-]{2,500}(?=$|:| -)")
+#: A line that is the path of a page from the site's root, after a label at most.
+_PAGE_PATH = re.compile(
+    r"^(?:[-*+] )?(?:\w[\w ]{0,40}: )?(/[\w./-]{1,500}\.(?:html?|md))[ \r]{0,9}$", re.M
+)
+_FEWEST_PATHS = 3
 #: A linkless entry's notes, or a broken link, which `malformed-entry` reports.
 _NOT_PLAIN = re.compile(r" · |[\]】] ?[(（]|[)\]]\[?https?://")
 #: An address that is called, completed or given as a sample, and so need not answer a plain GET.
@@ -39,17 +44,19 @@ class PlainAddress(NamedTuple):
 def plain_addresses_of(index: LlmsTxt) -> list[PlainAddress]:
     """In file order, less those in code and those that the file also has as links."""
     linked = {link.url.partition("#")[0].rstrip("/") for link in index.links}
+    # Where such paths are all that a file offers, they are what an agent will try.
+    by_path = not index.links and len(_PAGE_PATH.findall(index.text)) >= _FEWEST_PATHS
     found = [
         one
         for passage in index.passages
         if passage.kind in ("item", "paragraph", "row")
-        for one in _in_passage(index, passage)
+        for one in _in_passage(index, passage, by_path)
         if one.link.url.partition("#")[0].rstrip("/") not in linked
     ]
     return _among_pages(index, found) if found else []
 
 
-def _in_passage(index: LlmsTxt, passage: Passage) -> Iterator[PlainAddress]:
+def _in_passage(index: LlmsTxt, passage: Passage, by_path: bool) -> Iterator[PlainAddress]:
     prose = passage.prose
     for anchor in passage.anchors if "://" in prose else ():
         prose = prose[: anchor.start] + " " * (anchor.end - anchor.start) + prose[anchor.end :]
@@ -57,6 +64,8 @@ def _in_passage(index: LlmsTxt, passage: Passage) -> Iterator[PlainAddress]:
         if _NOT_PLAIN.search(text):
             continue
         written = [*plain_addresses(text), *((m.start(), m[0]) for m in _NO_SCHEME.finditer(text))]
+        if path := _PAGE_PATH.match(text) if by_path else None:
+            written = [(path.start(1), path[1])]
         for number, (start, href) in enumerate(sorted(written)):
             href = re.split("[，。；、）]", href)[0].rstrip(".,:;")
             url = urls.resolve(
@@ -71,7 +80,7 @@ def _in_passage(index: LlmsTxt, passage: Passage) -> Iterator[PlainAddress]:
             link = Link(url or href, href, ahead.rstrip(" :：-–—→|"), "", passage.line + offset, "")
             # In running text, a path with no host is as likely a file or a route.
             can_be_tried = not _NOT_TO_OPEN.search(text) and (
-                href[0] != "/" or passage.kind == "item"
+                href[0] != "/" or passage.kind == "item" or path is not None
             )
             yield PlainAddress(link, leads and not names_a_fact(ahead), False, can_be_tried)
 

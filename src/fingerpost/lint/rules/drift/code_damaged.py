@@ -2,8 +2,9 @@
 
 Its lines are run together, as a step that squeezes white space leaves them. Or a Python block has
 lost the indentation that its page shows. Or the pop-ups that a page shows over a name, with its
-type, were copied into the sample. Or it holds the colour codes of a terminal, and is not fenced as
-`ansi`, which is a warning where several twins do.
+type, were copied into the sample. Or a step that strips HTML took its generics and tags, as in
+`List<User>`. Or it holds the colour codes of a terminal, and is not fenced as `ansi`, which is a
+warning where several twins do.
 
 Fix: have each sample in the copy read as it does on the page, with its line breaks and indentation
 and nothing else.

@@ -22,6 +22,8 @@ from fingerpost.lint.site_subject import SiteSubject
 from fingerpost.lint.words import quote
 
 _LINK_IN_PAGE = re.compile(r"\[[^\n]{1,300}\]\(#[^()\s]{1,300}\)")
+#: When a page was last changed is a fact about it, and no button.
+_DATE = re.compile(r"\b20\d\d-\d\d-\d\d|\b\d\d?(?:[./]\d\d?[./]|,? | \w{3,9} )20\d\d\b")
 _FEWEST_HEADINGS, _FEWEST_WORDS = 10, 6
 
 
@@ -32,6 +34,7 @@ def check(subject: SiteSubject) -> Iterator[Fault]:
     if subject.bundle and not controls:
         copies = [subject.bundle]
         controls = controls_in(subject.site, copies)
+    controls = [text for text in controls if not _DATE.search(text)]
     for copy in copies if controls else ():
         if found := [text for text in controls if text in copy.cut.paragraphs]:
             yield copy.place.fault(

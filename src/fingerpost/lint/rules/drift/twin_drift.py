@@ -11,6 +11,7 @@ The page's main text is compared with the twin as it renders. It is a warning on
 
 Any other difference is a note, since a theme or an author may have meant it. Such are widgets,
 demos and cards, one stray sentence, a twin in words of its own, and what only the home page has.
+So is a site's only `[TABLE]`, where it is the output of a page's last example.
 What the page template repeats on many pages is left out, and so is a pointer to llms.txt. A twin
 that is reStructuredText, or one of Sphinx's `_sources`, is not compared, and nor is the twin of a
 redirect.
@@ -47,6 +48,7 @@ _TEMPLATE_PAGES = 3
 _ENDING = 60
 #: What Pandoc writes for a table that the Markdown it was asked for cannot hold.
 _TABLE_MARK = "[TABLE]"
+_EXAMPLES = re.compile(r"#{2,6} Examples?\s*$", re.I)
 #: The fewest passages that make a page's body, and the most paragraphs that a redirect has.
 _A_BODY, _A_STUB = 10, 4
 _RENDER = (
@@ -75,6 +77,7 @@ def check(subject: SiteSubject) -> Iterator[Fault]:
     is_exact = is_the_habit(sum(not _is_weighty(found) for found in every), len(twins))
     adds_alone = is_exact and sum(bool(one.added and not one.lost) for one in of_substance) == 1
     home, is_from_source = front_page(subject.site), subject.has_twins_from_source
+    tables = sum(twin.cut.paragraphs.count(_TABLE_MARK) for twin, _ in twins)
     judged = zip(twins, every, of_substance, strict=True)
     # A finding quotes the first few, which should be those that lack the most.
     for (twin, page), found, grave in sorted(judged, key=lambda one: -len(one[2].lost)):
@@ -83,6 +86,7 @@ def check(subject: SiteSubject) -> Iterator[Fault]:
                 f"{twin.url} has `{_TABLE_MARK}` in place of a table",
                 evidence=f"Page: {page.url}",
                 fix="Have the converter keep as HTML the tables that it cannot write as Markdown.",
+                severity=Severity.NOTE if tables == 1 and _ends_in_output(twin) else None,
                 cause=f"twins have `{_TABLE_MARK}` in place of a table",
                 key=_TABLE_MARK,
             )
@@ -145,6 +149,13 @@ def _less_redirects(twins: list[tuple[Twin, Page]]) -> list[tuple[Twin, Page]]:
 
 def _is_weighty(found: Difference) -> bool:
     return any(piece.weighty for piece in found.lost + found.added)
+
+
+def _ends_in_output(twin: Twin) -> bool:
+    """Whether the table is the last thing on the page, and what its examples print."""
+    texts = twin.cut.paragraphs
+    heading = next((text for text in reversed(texts) if text.startswith("##")), "")
+    return texts[-1] == _TABLE_MARK and _EXAMPLES.match(heading) is not None
 
 
 def _has_only_headings(twin: Twin) -> bool:

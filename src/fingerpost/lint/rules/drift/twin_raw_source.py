@@ -17,6 +17,7 @@ from fingerpost.core.findings import Severity
 from fingerpost.core.wording import some
 from fingerpost.lint import bundle, faithful, slips
 from fingerpost.lint.copies import Copy
+from fingerpost.lint.editions import in_another_script
 from fingerpost.lint.evidence import dropped
 from fingerpost.lint.leftovers import stands_for_text, wrapping_components
 from fingerpost.lint.parity import Piece
@@ -43,7 +44,10 @@ def check(subject: SiteSubject) -> Iterator[Fault]:
     if subject.bundle and not subject.twins and subject.bundle.leftovers:
         standings = bundle.compare(subject, subject.bundle).standings
         raw = (s.grave.lost for s in standings if s.is_raw)
-        yield _raw(subject, subject.bundle, next(filter(None, raw), []))
+        lost = next(filter(None, raw), [])
+        # A bundle in another language lacks every sentence, whatever its tags stand for.
+        is_foreign = lost and in_another_script(subject, subject.bundle, standings)
+        yield _raw(subject, subject.bundle, [] if is_foreign else lost)
 
 
 def _lost(subject: SiteSubject, twin: Twin) -> list[Piece]:

@@ -4,6 +4,8 @@ Everything after it reads as code. The usual causes are a sample that itself hol
 same length, and a text that was cut short. It is a warning where a CommonMark parser reads a
 heading or a paragraph of the page as a part of that code, and otherwise a note. The line that it
 names is that of the first fence that runs over such text, or over the opening of another.
+A twin that starts inside a code block, so that its first fence closes what none opened, is a
+warning too.
 
 Fix: have each code block of the copy end where it does on the page.
 """
@@ -20,13 +22,21 @@ from fingerpost.lint.rule import Fault, rule
 from fingerpost.lint.site_subject import SiteSubject
 
 _MARKS = re.compile("`{3,}|~{3,}")
+_ANY_FENCE, _NAMED_FENCE = re.compile(r"^ *```.*", re.M), re.compile(r"\n```\w")
 
 
 @rule("unclosed-fence", Severity.WARNING)
 def check(subject: SiteSubject) -> Iterator[Fault]:
-    broken: list[Copy] = [twin for twin in subject.twins if twin.cut.open_fence]
+    headless = {twin: line for twin in subject.twins if (line := _closes_nothing(twin))}
+    for twin, line in headless.items():
+        yield twin.place.fault(
+            f"{twin.url} starts inside a code block, which ends on its line {line}",
+            fix="Restore the start of the text, up to and with the fence that opens this block.",
+            cause="twins start inside a code block",
+        )
+    broken: list[Copy] = [t for t in subject.twins if t.cut.open_fence and t not in headless]
     # The bundle inherits its twins' fences.
-    if not broken and subject.bundle and subject.bundle.cut.open_fence:
+    if not (broken or headless) and subject.bundle and subject.bundle.cut.open_fence:
         broken = [subject.bundle]
     for copy in broken:
         last = copy.cut.open_fence
@@ -43,6 +53,21 @@ def check(subject: SiteSubject) -> Iterator[Fault]:
             severity=None if swallows else Severity.NOTE,
             cause="twins have a fence that never closes",
         )
+
+
+def _closes_nothing(copy: Copy) -> int | None:
+    """The line of a first fence that stands as a closing one does, where the rest pair up."""
+    if not (copy.cut.code and _NAMED_FENCE.search(copy.cut.code[0])):
+        return None
+    text = copy.read()
+    fences = list(_ANY_FENCE.finditer(text))
+    if len(fences) % 2 == 0 or any(fence[0].strip() != "```" for fence in fences[::2]):
+        return None
+    before, after = text[: fences[0].start()], text[fences[0].end() :]
+    # A title stands apart from what follows it. A comment in code does not.
+    has_title = re.search(r"\A\s*(?:---\n|# .*\n\n)", before)
+    is_closing = before.strip() and not before.endswith("\n\n") and after.startswith("\n\n")
+    return before.count("\n") + 1 if is_closing and not has_title else None
 
 
 def _fenced(copy: Copy) -> list[Passage]:

@@ -4,7 +4,7 @@ A model can follow it, and so do the readers of `measure`. But tools that parse 
 link there, and so never fetch it. It is a warning in a list of the site's own pages, and a note for
 any other address that stands as an entry's link would, or in a file that is mostly prose and has no
 Markdown link. An address under a linked entry, or another form of a page that the file links to, is
-a note too, and so is a line of prose ahead of the list.
+a note too, and so is a line of prose ahead of the list, or a path that stands outside any list.
 Details such as `Website:` and addresses in running text are not reported. The `links`
 rules try plain addresses too.
 
@@ -36,9 +36,11 @@ def check(index: LlmsTxt) -> Iterator[Fault]:
     is_prose = not index.links and lines > _LINES_EACH * max(len(addresses), 3)
     details = set(_lines_under_links(index)) if addresses else set()
     linked = {urls.page_key(link.url) for link in index.links} if addresses else set()
+    items = {n for p in index.passages if p.kind == "item" for n in range(p.line, p.end_line + 1)}
     for link, leads, is_entry, can_be_tried in addresses:
         if leads and can_be_tried and link.line > start:
             is_extra = link.line in details or urls.page_key(link.url) in linked
+            is_extra |= link.href[0] == "/" and link.line not in items
             yield Fault(
                 f"{clip(link.href)} is a plain address, not a Markdown link",
                 link.line,

@@ -84,6 +84,8 @@ def _lost_descriptions(subject: Subject, index: LlmsTxt) -> dict[int, str]:
         return {}
     pages = subject.site.pages
     times = Counter(page.html.meta.get("description") for page in pages)
+    # A page with no description of its own is often given the site's tagline.
+    of_site = {fold(passage.text) for passage in index.passages[:2]}
     own: dict[int, str] = {}
     copied = described = 0
     for entry in index.entries:
@@ -91,7 +93,7 @@ def _lost_descriptions(subject: Subject, index: LlmsTxt) -> dict[int, str]:
             notes = page.html.meta.get("description", "")
             described += has_words(entry.description)
             copied += has_words(notes) and fold(notes) == fold(entry.description)
-            is_title = fold(notes) in fold(entry.title)
+            is_title = fold(notes) in fold(entry.title) or fold(notes) in of_site
             if times[notes] == 1 and not is_title and page is not front_page(subject.site):
                 own[entry.line] = notes
     return own if copied > 1 and is_the_habit(copied, described + 1) else {}
