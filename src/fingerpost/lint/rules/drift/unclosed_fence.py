@@ -56,12 +56,12 @@ def check(subject: SiteSubject) -> Iterator[Fault]:
 
 
 def _closes_nothing(copy: Copy) -> int | None:
-    """The line of a first fence that stands as a closing one does, where the rest pair up."""
+    """The line of a first fence that stands as a closing one does, where one is left over."""
     if not (copy.cut.code and _NAMED_FENCE.search(copy.cut.code[0])):
         return None
     text = copy.read()
     fences = list(_ANY_FENCE.finditer(text))
-    if len(fences) % 2 == 0 or any(fence[0].strip() != "```" for fence in fences[::2]):
+    if len(fences) % 2 == 0 or any(fence[0].strip() != "```" for fence in fences[:3:2]):
         return None
     before, after = text[: fences[0].start()], text[fences[0].end() :]
     # A title stands apart from what follows it. A comment in code does not.
