@@ -117,7 +117,8 @@ def test_a_repair_is_offered_only_for_the_links_that_it_mends():
 
     said = checked(widget({"/deploy.md": twin("Deploy", text)})).said("copy-link")
 
-    assert "For 2 of them: have the copy link to /install.md, which works." in said
+    first = "For one of them: have the copy link to /install.md, which works."
+    assert f"{first} Do the same for 1 more." in said
     assert "For 1 of them: make the link lead to an address that exists" in said
 
 

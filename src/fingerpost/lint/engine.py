@@ -178,12 +178,15 @@ def _common_fix(fixes: Sequence[str]) -> str:
         (fixes,) = kinds.values()
         return fixes[0] + " Do the same for the others." * (len(set(fixes)) > 1)
     commonest = sorted(kinds.values(), key=len, reverse=True)[:_EXAMPLES]
-    parts = (
-        f"For {len(same):,} of them: {same[0][:1].lower()}{same[0][1:]}"
-        + " The rest of these are alike." * (len(set(same)) > 1)
-        for same in commonest
-    )
-    return " ".join(parts)
+    return " ".join(map(_for_some, commonest))
+
+
+def _for_some(alike: Sequence[str]) -> str:
+    """An address that was found for one link is not said to be the others' too."""
+    fix = alike[0][:1].lower() + alike[0][1:]
+    if len(set(alike)) == 1:
+        return f"For {len(alike):,} of them: {fix}"
+    return f"For one of them: {fix} Do the same for {len(alike) - 1:,} more."
 
 
 def _usual_slip(group: Sequence[PlacedFault]) -> str:
