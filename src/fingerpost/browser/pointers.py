@@ -46,13 +46,13 @@ def strip_html(
     tree: LexborHTMLParser,
     url: str,
     withheld: Withheld,
-    kinds: Collection[Kind] = (),
-    links: Iterable[str] | None = None,
+    kinds: Collection[Kind],
+    links: Iterable[str],
 ) -> str:
     """`tree` is that of `html`, and becomes that of the result.
 
     `kinds` are those withheld, of which a page may also carry a copy in a script. `links` are
-    where its anchors lead, if that is known.
+    where its anchors lead.
     """
     names_one = _names_one(html)
     base, unlinked = base_of(tree, url), []
@@ -61,7 +61,7 @@ def strip_html(
         for script in tree.css("script[type^='text/']")
         if _INLINED.get((script.attrs.get("type") or "").lower()) in kinds
     ]
-    tags = ":is(a, link)" if links is None or any(map(withheld, links)) else "link"
+    tags = ":is(a, link)" if any(map(withheld, links)) else "link"
     for node in tree.css(f"{tags}[href]:not([href^='#'])"):
         target = urls.resolve(base, node.attrs.get("href") or "")
         if target is None or (kind := withheld(target)) is None:

@@ -276,6 +276,8 @@ INTERFACE_WORDS = re.compile(
 
 # Source that was not rendered
 
+#: What a Go template writes for a value that it was not given.
+NO_VALUE = "<no value>"
 
 TEMPLATE_SYNTAX = re.compile(
     r"\{\{[<%][^{}\n]{1,200}\}\}"  # Hugo and Quarto shortcodes

@@ -166,6 +166,11 @@ def page_stem(url: str) -> str:
     return page_key(url).rstrip("/")
 
 
+def page_name(url: str) -> str:
+    """The last part of its `page_stem`."""
+    return page_stem(url).rpartition("/")[2]
+
+
 def bare_page(url: str) -> str:
     """One address for a page and its twins, with or without a trailing slash."""
     return origin_of(url) + page_key(url).rstrip("/")

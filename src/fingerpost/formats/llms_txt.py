@@ -141,6 +141,11 @@ def parse_llms_txt(text: str, url: str) -> LlmsTxt:
     )
 
 
+def lines_in(index: LlmsTxt, kind: str) -> set[int]:
+    """The numbers of the lines that its passages of one kind take up."""
+    return {n for p in index.passages if p.kind == kind for n in range(p.line, p.end_line + 1)}
+
+
 def is_manual(index: LlmsTxt) -> bool:
     """Whether the file is pages joined end to end, with their links as part of their text."""
     said = sum(len(p.text) for p in index.passages if p.kind in ("paragraph", "code"))

@@ -170,7 +170,7 @@ class _Placer:
             if any(
                 map(
                     is_housekeeping,
-                    (urls.page_stem(item.url).rpartition("/")[2], item.title),
+                    (urls.page_name(item.url), item.title),
                 )
             ):
                 item.trail = (OPTIONAL,)

@@ -131,7 +131,7 @@ def _unindented(copy: Copy) -> Iterator[Damage]:
     found = (pair for code in copy.cut.code if ":\n" in code for pair in _LEVEL.finditer(code))
     pairs = {_BLANK.sub("", pair[0]) for pair in islice(found, _MOST_PAGES)}
     for page in spread(copy.pages, 10 * _MOST_PAGES) if pairs else ():
-        code = _BLANK.sub("", "".join(text for kind, text in page.html.blocks if kind == "code"))
+        code = _BLANK.sub("", "".join(_samples([page])))
         if not any(pair in code for pair in pairs):
             continue
         forms: dict[str, list[tuple[str, str]]] = defaultdict(list)
@@ -165,8 +165,7 @@ def _run_together(copy: Copy) -> Iterator[Damage]:
         if "\n" in code.strip():
             suspects.pop(_BLANK.sub("", code), None)
     for page in copy.pages if suspects else ():
-        blocks = (text for kind, text in page.html.blocks if kind == "code")
-        if not any(_BLANK.sub("", text) in suspects for text in blocks):
+        if not any(_BLANK.sub("", text) in suspects for text in _samples([page])):
             continue
         forms: dict[str, list[list[str]]] = defaultdict(list)
         for markup in _PRE.findall(text_of(page.response)):

@@ -3,11 +3,9 @@
 import re
 from collections.abc import Iterable
 
-from fingerpost.core.generators import SOURCE_SYNTAX, SYNTAX_MARKS, TEMPLATE_SYNTAX
+from fingerpost.core.generators import NO_VALUE, SOURCE_SYNTAX, SYNTAX_MARKS, TEMPLATE_SYNTAX
 from fingerpost.lint.prose import INLINE_CODE
 
-#: What a Go template writes for a value that it was not given.
-NO_VALUE = "<no value>"
 #: A link definition that stands for a comment.
 _COMMENT = re.compile(r"^\[(?:comment|//)\]: .*", re.M)
 _CLOSED_COMPONENT = re.compile(r"</([A-Z][a-z]\w{0,60})>")

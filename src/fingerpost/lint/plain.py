@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from fingerpost.core import urls
 from fingerpost.formats.links import plain_addresses
-from fingerpost.formats.llms_txt import Link, LlmsTxt
+from fingerpost.formats.llms_txt import Link, LlmsTxt, lines_in
 from fingerpost.formats.outline import Passage
 from fingerpost.lint.entries import is_listing, is_on, names_a_fact, own_host
 
@@ -99,10 +99,7 @@ def _among_pages(index: LlmsTxt, found: list[PlainAddress]) -> list[PlainAddress
         return is_offered and is_own and not NOT_A_PAGE.search(path)
 
     candidates = {one.link.line for one in found if is_page(one)}
-    in_items = {
-        n for p in index.passages if p.kind == "item" for n in range(p.line, p.end_line + 1)
-    }
-    if 2 * len(in_list := candidates & in_items) > len(candidates):
+    if 2 * len(in_list := candidates & lines_in(index, "item")) > len(candidates):
         # A line of prose that leads up to the list is no part of it.
         first = min(in_list)
         candidates = {line for line in candidates if line >= first}

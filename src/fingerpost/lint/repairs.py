@@ -68,7 +68,7 @@ def namesake(site: Site, url: str, *, is_built: bool) -> Repair | None:
     def by_name() -> dict[str, list[str]]:
         names: dict[str, list[str]] = defaultdict(list)
         for page in site.pages:
-            names[urls.page_stem(page.url).rpartition("/")[2].lower()].append(page.url)
+            names[urls.page_name(page.url).lower()].append(page.url)
         return names
 
     path = _page_path(site, _SOURCE_FILE.sub(".md", url))
@@ -161,7 +161,7 @@ def _page_path(site: Site, url: str) -> str:
 
 def _unnumbered(site: Site, path: str) -> Iterator[Repair]:
     """Builds take the number or date that orders a file off its name, and may move it too."""
-    name = urls.page_stem(path).rpartition("/")[2]
+    name = urls.page_name(path)
     if number := _ORDER.match(name):
         ending = f"/{name[number.end() :]}"
         found = [url for url in site.sitemaps.pages if urls.page_stem(url).endswith(ending)]

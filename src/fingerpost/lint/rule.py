@@ -61,11 +61,13 @@ class FaultPlace:
         key: str = "",
         is_slight: bool = False,
         slip: str = "",
+        stands_apart: bool = False,
     ) -> Fault:
         line, url, index = self.line, self.url, self.index
         return Fault(
-            message, line, url, evidence, fix, severity, cause, key, index, None, is_slight, slip
-        )
+            message, line, url, evidence, fix, severity, cause, key, index, None, is_slight, slip,
+            stands_apart=stands_apart,
+        )  # fmt: skip
 
 
 #: Takes the `Subject` that the rule needs.

@@ -96,14 +96,17 @@ def works(site: Site, url: str) -> bool:
 
 def is_one_language(site: Site) -> bool:
     """The site is a language's folder, so the same paths may well work in the folder above."""
-    folder = urls.path_of(site.base_url).rstrip("/").rpartition("/")[2]
+    folder = _own_folder(site)
     return bool(folder) and same_language(folder, site.inspect(site.home.final).language)
 
 
 def is_one_version(site: Site) -> bool:
     """The site is a version's folder, so the folder above may have other versions and aliases."""
-    folder = urls.path_of(site.base_url).rstrip("/").rpartition("/")[2]
-    return bool(FOLDER_NAMES["version"].fullmatch(folder))
+    return bool(FOLDER_NAMES["version"].fullmatch(_own_folder(site)))
+
+
+def _own_folder(site: Site) -> str:
+    return urls.path_of(site.base_url).rstrip("/").rpartition("/")[2]
 
 
 def is_in_another_edition(site: Site, url: str) -> bool:

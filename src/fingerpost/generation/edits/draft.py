@@ -8,7 +8,7 @@ from functools import cached_property, lru_cache
 from fingerpost.core import urls
 from fingerpost.core.responses import Response
 from fingerpost.formats.links import links_in, markdown_links, move_addresses
-from fingerpost.formats.llms_txt import Entry, LlmsTxt, Section, is_manual, parse_llms_txt
+from fingerpost.formats.llms_txt import Entry, LlmsTxt, Section, is_manual, lines_in, parse_llms_txt
 from fingerpost.generation.markup import href
 from fingerpost.site.pages import Page
 from fingerpost.site.site import Site
@@ -149,7 +149,7 @@ def relinked(index: LlmsTxt, moves: Mapping[str, str], *, bare_too: bool = False
         line = move_addresses(words.sub(_KEPT, line), moves.get)
         return re.sub(_KEPT, lambda _: next(kept), line)
 
-    code = {n for p in index.passages if p.kind == "code" for n in range(p.line, p.end_line + 1)}
+    code = lines_in(index, "code")
     return "\n".join(
         line if number in code or _KEPT in line else moved(line)
         for number, line in enumerate(index.text.split("\n"), 1)

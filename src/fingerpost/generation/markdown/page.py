@@ -9,7 +9,7 @@ from typing import NamedTuple
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from fingerpost.core.hashes import sample_key
-from fingerpost.formats.html import base_of, main_of, parse_tree, select, without_colours
+from fingerpost.formats.html import base_of, main_of, select, without_colours
 from fingerpost.formats.main_text import words_of
 from fingerpost.formats.markdown.writer import Style, markdown_of
 from fingerpost.generation.markdown.blocks import (
@@ -146,9 +146,7 @@ def page_as_markdown(site: Site, page: Page, title: str) -> PageMarkdown:
 
 def _main_text(site: Site, page: Page) -> _MainText:
     """As far as one page alone can tell."""
-    html = without_colours(text_of(page.response))
-    # A page that the site has read is known to be within the limits.
-    tree = parse_tree(html) if page.html.refusal else LexborHTMLParser(html)
+    tree = site.tree_of(page.response, without_colours(text_of(page.response)))
     base = base_of(tree, page.url)
     if site.leave_out and tree.body:  # what the owner leaves out is not lost
         remove_all([node for node in select(tree.body, site.leave_out) if node.tag != "body"])

@@ -367,9 +367,10 @@ def _layout(shown: Shown, twin: Rendered) -> Iterator[Doubt]:
 
 def _landing(shown: Shown, twin: Rendered, repeats: Repeats, is_home: bool) -> Iterator[Doubt]:
     """Such pages are laid out by hand and say little, so only plain, whole text is trusted."""
-    if not (is_home or shown.has_hero or _is_listing(twin)):
+    is_listing = not is_home and _is_listing(twin)
+    if not (is_home or shown.has_hero or is_listing):
         return
-    if shown.has_hero or shown.has_cards or (not is_home and _is_listing(twin)):
+    if shown.has_hero or shown.has_cards or is_listing:
         yield Doubt("a landing page", "a hero, cards, buttons or posts")
     for text in (*_loose_lines(shown, twin).values(), *sorted(filter(twin.has, shown.boxed))):
         if text not in twin.languages and text not in repeats.some:

@@ -68,7 +68,7 @@ def check(subject: SiteSubject) -> Iterator[Fault]:
         if not shared or (copies and 2 * len(shared) <= len(stems(title))):
             text = page.html.text if page else " ".join(twin.cut.paragraphs if twin else ())
             is_near = stems(title) & stems(_headings(page) if copies else text)
-            file_name = urls.page_stem(target.url).rpartition("/")[2]
+            file_name = urls.page_name(target.url)
             is_minor = page is None or page is home or title == unquote(file_name)
             is_minor |= not is_generated or bool(_NAMES_THE_LINK.search(title))
             is_minor |= _is_translation(subject, page)

@@ -13,7 +13,6 @@ Fix: put the page's text in the twin, or link to the HTML.
 import re
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import replace
 
 from fingerpost.core.findings import Severity
 from fingerpost.lint import slips
@@ -56,14 +55,14 @@ def check(subject: SiteSubject) -> Iterator[Fault]:
             severity = Severity.NOTE
         is_blank = is_stub or (twin.page and not twin.pages_have_text)
         said = "has a title and no text" if twin.cut.paragraphs else "is empty"
-        fault = twin.place.fault(
+        yield twin.place.fault(
             f"{twin.url} {said}",
             fix="Give the page some text, or do not list it." if is_blank else "",
             severity=severity,
             cause="twins are empty",
             slip=slips.FROM_SOURCE if subject.has_twins_from_source and not is_blank else "",
+            stands_apart=bool(is_blank),
         )
-        yield replace(fault, stands_apart=bool(is_blank))
 
 
 def _failed(subject: SiteSubject) -> Iterator[Fault]:
@@ -72,14 +71,14 @@ def _failed(subject: SiteSubject) -> Iterator[Fault]:
     for twin, notice in notices:
         if times[notice] > 1 and not (twin.page and subject.is_locked(twin.page)):
             is_listed = twin.target and twin.target.visit.url == twin.url
-            fault = twin.place.fault(
+            yield twin.place.fault(
                 f"{twin.url} has only a notice of a failure",
                 evidence=quote(notice, 120),
                 fix="Run again the step that failed, and have the build stop when it fails.",
                 severity=None if is_listed else Severity.WARNING,
                 cause="twins have only a notice of a failure",
+                stands_apart=True,
             )
-            yield replace(fault, stands_apart=True)
 
 
 def _failure_in(twin: Twin) -> str:

@@ -78,7 +78,7 @@ def _hint(site: Site, target: LinkTarget) -> str:
     """What the address suggests, where no repair of it was proved."""
     if _PARTIAL.search(site.scope.relative(target.url)):
         return "Leave the file out of the index: builders make no page of a name with `_` ahead."
-    found = site.derive("mapped names", lambda: _by_name(site)).get(_name(target.url), [])
+    found = site.derive("mapped names", lambda: _by_name(site)).get(urls.page_name(target.url), [])
     if len(found) == 1 and works(site, found[0]):
         twins = urls.twin_spellings(found[0])[:4] if urls.looks_like_twin(target.url) else []
         best = next((twin for twin in twins if works(site, twin)), found[0])
@@ -89,12 +89,8 @@ def _hint(site: Site, target: LinkTarget) -> str:
 def _by_name(site: Site) -> dict[str, list[str]]:
     names: dict[str, list[str]] = defaultdict(list)
     for url in filter(site.scope.contains, site.sitemaps.pages):
-        names[_name(url)].append(url)
+        names[urls.page_name(url)].append(url)
     return names
-
-
-def _name(url: str) -> str:
-    return urls.page_stem(url).rpartition("/")[2]
 
 
 def _kin(target: LinkTarget) -> tuple[bool, str]:

@@ -16,7 +16,7 @@ from collections.abc import Iterator
 from fingerpost.core import urls
 from fingerpost.core.findings import Severity
 from fingerpost.core.wording import clip
-from fingerpost.formats.llms_txt import LlmsTxt
+from fingerpost.formats.llms_txt import LlmsTxt, lines_in
 from fingerpost.lint.entries import instructs_agents
 from fingerpost.lint.plain import plain_addresses_of
 from fingerpost.lint.rule import Fault
@@ -36,7 +36,7 @@ def check(index: LlmsTxt) -> Iterator[Fault]:
     is_prose = not index.links and lines > _LINES_EACH * max(len(addresses), 3)
     details = set(_lines_under_links(index)) if addresses else set()
     linked = {urls.page_key(link.url) for link in index.links} if addresses else set()
-    items = {n for p in index.passages if p.kind == "item" for n in range(p.line, p.end_line + 1)}
+    items = lines_in(index, "item") if addresses else set()
     for link, leads, is_entry, can_be_tried in addresses:
         if leads and can_be_tried and link.line > start:
             is_extra = link.line in details or urls.page_key(link.url) in linked

@@ -15,11 +15,12 @@ import re
 from collections.abc import Iterable, Iterator
 
 from fingerpost.core.findings import Severity
+from fingerpost.core.generators import NO_VALUE
 from fingerpost.formats.llms_txt import Link, LlmsTxt
 from fingerpost.lint import slips
 from fingerpost.lint.copies import unshown
 from fingerpost.lint.entries import has_words
-from fingerpost.lint.leftovers import NO_VALUE, template_leftovers
+from fingerpost.lint.leftovers import template_leftovers
 from fingerpost.lint.rule import Fault, Needs, rule
 from fingerpost.lint.site_subject import SiteSubject
 from fingerpost.lint.subject import Subject
