@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from fingerpost.core import urls
 from fingerpost.core.responses import Kind, Response
 
 #: What a site adds for agents, and so what its plain HTML is measured without.
@@ -36,6 +37,10 @@ class Arm:
     via: str = ""
     #: For files that are not deployed: the words that every output must carry.
     disclosure: str = ""
+
+    @property
+    def is_generated(self) -> bool:
+        return self.entry.startswith(urls.GENERATED)
 
 
 @dataclass(frozen=True, slots=True)

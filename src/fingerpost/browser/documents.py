@@ -194,7 +194,7 @@ def _view(site: Site, response: Response, main_text: bool, tree: LexborHTMLParse
         # Fetch tools give the status alone, which also makes every missing URL answer alike.
         phrase = next((status.phrase for status in HTTPStatus if status == response.status), "")
         return f"[HTTP {response.status} {phrase}".strip() + "]"
-    is_generated = response.url.startswith("generated://")
+    is_generated = response.url.startswith(urls.GENERATED)
     if response.is_html and not is_generated:
         try:
             tree = site.tree_of(response, _raw(response)) if tree is None else tree

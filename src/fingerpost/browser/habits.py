@@ -43,7 +43,7 @@ def arm_for(site: Site, arm: Arm, habits: Habits) -> Arm:
 def _bundle(site: Site, arm: Arm) -> list[str]:
     """An agent that has found llms.txt knows to try llms-full.txt beside it."""
     # A new index may stand in another folder than the live one.
-    is_new = arm.entry in arm.substitutes and not arm.entry.startswith("generated://")
+    is_new = arm.entry in arm.substitutes and not arm.is_generated
     found = arm.entry if is_new else index_url(site)
     url = urls.folder_of(found) + "llms-full.txt"
     is_there = url in arm.substitutes or (

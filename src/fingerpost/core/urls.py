@@ -10,6 +10,9 @@ from urllib.parse import quote, unquote, urljoin, urlsplit
 from fingerpost.core import limits
 from fingerpost.core.generators import TWIN_SUFFIX, TWINS_OF_A_FILE, TWINS_OF_A_FOLDER
 
+#: How the address of an index starts that is made for one measurement, and served nowhere.
+GENERATED = "generated://"
+
 _ESCAPE = re.compile(r"%([0-9a-fA-F]{2})?")
 _UNRESERVED = re.compile(r"[A-Za-z0-9._~-]")
 _HOST = re.compile(r"[a-z0-9_.-]+|[0-9a-f:.]+")

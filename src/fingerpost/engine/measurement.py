@@ -189,7 +189,7 @@ def _row(
     arm: Arm | AbsentArm, trials: Sequence[Trial], design: Design, listed: float | None
 ) -> RouteResult:
     row = summarise(arm, trials, design, listed)
-    if isinstance(arm, Arm) and arm.entry.startswith("generated://"):
+    if isinstance(arm, Arm) and arm.is_generated:
         size = count_tokens(text_of(arm.substitutes[arm.entry]))
         return row.model_copy(update={"generated_tokens": size})
     return row

@@ -12,7 +12,6 @@ from fingerpost.generation.labels import is_generic, is_of_the_whole
 from fingerpost.generation.languages import headings_in
 from fingerpost.generation.layout import IndexSection
 from fingerpost.generation.titles import Titles, humanise
-from fingerpost.site.content import stem_of
 from fingerpost.site.editions import FOLDER_NAMES
 
 #: A number or a code, such as `E1042`, which says nothing to one who does not know it.
@@ -59,7 +58,7 @@ def distinguish(sections: list[IndexSection], titles: Titles) -> None:
 
 def _marks(same: list[MenuItem]) -> Sequence[str]:
     """The last part of their paths in which all differ, or else those that they do not share."""
-    paths = [unquote(stem_of(item.page) if item.page else item.url).split("/") for item in same]
+    paths = [unquote(item.page.stem if item.page else item.url).split("/") for item in same]
     if len({*map(tuple, paths)}) < len(paths):  # they differ in a query or an ending
         return [unquote(item.page.path if item.page else item.url) for item in same]
     levels = zip(*map(reversed, paths), strict=False)
@@ -85,7 +84,7 @@ def _says_more(name: str, title: str, site_name: str) -> bool:
 
 def _name_by_folder(same: list[MenuItem]) -> None:
     """Where pages of one group and title differ in a folder, as `js/client` and `lua/client`."""
-    paths = [stem_of(item.page).split("/")[:-1] for item in same if item.page]
+    paths = [item.page.stem.split("/")[:-1] for item in same if item.page]
     if len(paths) == len(same) and len({item.trail for item in same}) == 1:
         levels = zip(*map(reversed, paths), strict=False)
         apart = (level for level in levels if len({*map(fold, level)} - {""}) == len(same))
@@ -109,7 +108,7 @@ def _sets_alike(items: Iterable[MenuItem]) -> list[list[MenuItem]]:
 
 def _group_of(item: MenuItem) -> str:
     """The nearest name above an entry that is not its own."""
-    folders = stem_of(item.page).split("/")[1:] if item.page else []
+    folders = item.page.stem.split("/")[1:] if item.page else []
     folders = [name for name in folders[:-1] if not _is_of_the_whole(name)] + folders[-1:]
     if item.trail[-1:] == (item.title,) and not is_generic(item.title):
         folders = []  # they only spell its group's name, perhaps in another language

@@ -17,7 +17,6 @@ from fingerpost.generation.grouping import OPTIONAL, MenuGroup, MenuItem, qualif
 from fingerpost.generation.labels import says_nothing
 from fingerpost.generation.markup import entry_line
 from fingerpost.generation.titles import humanise
-from fingerpost.site.content import stem_of
 
 Member = MenuItem | MenuGroup
 M = TypeVar("M", bound=Member)
@@ -287,7 +286,7 @@ def _shared_start(texts: Sequence[str]) -> str:
 
 
 def _stem(member: Member) -> str | None:
-    return stem_of(member.page) if isinstance(member, MenuItem) and member.page else None
+    return member.page.stem if isinstance(member, MenuItem) and member.page else None
 
 
 def _headword(item: MenuItem) -> str:

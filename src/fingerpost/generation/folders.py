@@ -12,7 +12,6 @@ from fingerpost.generation.labels import is_generic
 from fingerpost.generation.menus import MenuLink, current_tabs
 from fingerpost.generation.titles import Titles, humanise
 from fingerpost.generation.versions import is_numbered, version_name
-from fingerpost.site.content import stem_of
 from fingerpost.site.origin import text_of
 from fingerpost.site.pages import Page
 from fingerpost.site.placeholders import is_empty, is_placeholder
@@ -24,18 +23,18 @@ _COUNTDOWN = str.maketrans("0123456789", "9876543210")
 
 
 class Folders:
-    """A folder is a path with no last slash, as `stem_of` gives."""
+    """A folder is a path with no last slash, as `Page.stem` is."""
 
     def __init__(self, site: Site, pages: Sequence[Page], titles: Titles) -> None:
         self._site, self._titles = site, titles
-        self.pages = sorted(pages, key=lambda p: (p is not titles.home, natural_order(stem_of(p))))
+        self.pages = sorted(pages, key=lambda p: (p is not titles.home, natural_order(p.stem)))
         #: By folder: its front page, the pages right in it, and all that are below it.
-        self.fronts = {stem_of(page): page for page in reversed(self.pages)}
+        self.fronts = {page.stem: page for page in reversed(self.pages)}
         self.own: dict[str, list[Page]] = defaultdict(list)
         self._below: dict[str, list[Page]] = defaultdict(list)
         for page in self.pages:
-            self.own[parent_of(stem_of(page))].append(page)
-            for folder in ancestors_of(stem_of(page)):
+            self.own[parent_of(page.stem)].append(page)
+            for folder in ancestors_of(page.stem):
                 self._below[folder].append(page)
         self.sizes = Counter({folder: len(below) for folder, below in self._below.items()})
         #: By page URL, what the menus that have been read so far call it.
@@ -106,7 +105,7 @@ class Folders:
     def _empty_front(self, folder: str) -> Page | None:
         """It is in no index, and still has the folder's name for a title."""
         page = self._site.pages.find(f"{self._site.base_url}{folder[1:]}/")
-        is_own = page and stem_of(page) == folder and page.html.heading
+        is_own = page and page.stem == folder and page.html.heading
         return page if page and is_own and (is_empty(page) or is_placeholder(page)) else None
 
 

@@ -14,7 +14,6 @@ from fingerpost.generation.folder import is_savable, path_below
 from fingerpost.generation.grouping import OPTIONAL, MenuGroup, MenuItem, qualified, shared_folder
 from fingerpost.generation.labels import is_generic
 from fingerpost.generation.markup import entry_line, escape, index_head, slug
-from fingerpost.site.content import stem_of
 
 #: A group of no more entries than this is one section, whatever groups it holds.
 _SECTION_ENTRIES = 12
@@ -204,7 +203,7 @@ class Layout:
             self._taken.add(url)
             return url
         # A title in another script makes no file name, but its pages' folder may.
-        place = unquote(shared_folder([stem_of(item.page) for item in items if item.page]))
+        place = unquote(shared_folder([item.page.stem for item in items if item.page]))
         is_latin = 2 * len(slug(group.title)) >= min(len(group.title), 30)
         name = group.title if is_latin else f"{place} {group.title}"
         return child_url(beside, name, self._taken)

@@ -20,7 +20,6 @@ from fingerpost.generation.menus import MenuLink, menu_files, read_menu_file, re
 from fingerpost.generation.page_order import PageOrder
 from fingerpost.generation.titles import Titles, humanise
 from fingerpost.generation.versions import is_numbered
-from fingerpost.site.content import stem_of
 from fingerpost.site.origin import text_of
 from fingerpost.site.pages import Page
 from fingerpost.site.site import Site
@@ -64,8 +63,8 @@ class MenuTrails:
         """A menu may show only its own part of the site, so pages are read until all are placed."""
         fruitless: Counter[str] = Counter()
         for page in self._pages:
-            folder = parent_of(stem_of(page))
-            is_placed = page.url in self.trails and stem_of(page) not in self._folders.sizes
+            folder = parent_of(page.stem)
+            is_placed = page.url in self.trails and page.stem not in self._folders.sizes
             if is_placed or fruitless[folder] >= _FRUITLESS + len(self._folders.own[folder]) ** 0.5:
                 continue
             before = len(self.trails)
@@ -85,7 +84,7 @@ class MenuTrails:
         for page in (page for page in self._pages if page.url in self.trails):
             for name in self.trails[page.url]:
                 named[fold(name)].add(page.url)
-            for name in stem_of(page).split("/")[1:-1]:
+            for name in page.stem.split("/")[1:-1]:
                 filed[fold(name)].add(page.url)
         odd = [name for name in named if filed[name] and filed[name].isdisjoint(named[name])]
         if any(filed[one] == named[other] for one in odd for other in odd):
@@ -186,7 +185,7 @@ class MenuTrails:
 
     def _part_of(self, menu: Sequence[tuple[Page, MenuLink]]) -> str:
         """The part of the site that a menu keeps within. Its "Guides" are not another part's."""
-        stems = [stem_of(page) for page, _ in menu if page is not self._titles.home]
+        stems = [page.stem for page, _ in menu if page is not self._titles.home]
         if len(stems) < 3 or not any(link.trail for _, link in menu):
             return ""
         folder = "/".join(common_start([tuple(stem.split("/")) for stem in stems]))
@@ -216,7 +215,7 @@ class MenuTrails:
         if hub is None or len(trail := self.trails.get(hub.url, ())) != 1:
             return ""
         own = [p for p in self._pages if self.trails.get(p.url, ())[:1] == trail]
-        is_within = all(f"{stem_of(page)}/".startswith(f"{folder}/") for page in own)
+        is_within = all(f"{page.stem}/".startswith(f"{folder}/") for page in own)
         return trail[0] if is_within and len(own) > 1 and not self.sources[hub.url][0] else ""
 
     def own(self, links: Sequence[MenuLink]) -> Iterator[tuple[Page, MenuLink]]:
@@ -241,7 +240,7 @@ def _most_of(pages: Sequence[Page], name: str) -> bool:
 def _shows(page: Page, name: str) -> bool:
     """Whether a name is one of the page's folders, or stands somewhere on it."""
     html = text_of(page.response)
-    if f">{name}<" in html or fold(name) in map(fold, stem_of(page).split("/")):
+    if f">{name}<" in html or fold(name) in map(fold, page.stem.split("/")):
         return True
     shown = unescape(unescape(_TAG.sub(" ", _NOT_SHOWN.sub("", html))))
     return re.search(r"[\W_]*".join(_WORDS.findall(name)), shown) is not None

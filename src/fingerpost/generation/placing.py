@@ -24,7 +24,7 @@ from fingerpost.generation.page_order import PageOrder
 from fingerpost.generation.shelves import collections_of
 from fingerpost.generation.titles import Titles, has_text, humanise
 from fingerpost.generation.versions import version_folder, version_name
-from fingerpost.site.content import is_housekeeping, is_of_a_flat_reference, stem_of
+from fingerpost.site.content import is_housekeeping, is_of_a_flat_reference
 from fingerpost.site.origin import text_of
 from fingerpost.site.pages import Page
 from fingerpost.site.site import Site
@@ -62,10 +62,8 @@ class _Placer:
             self._order.setdefault(page.url, len(self._order))
         for page in self._pages:
             # One that a menu shows in no group keeps its folders out of their neighbours' group.
-            is_apart = (
-                page.url in self._menus.ungrouped and stem_of(page) not in self._folders.sizes
-            )
-            for folder in ancestors_of(stem_of(page)) if page.url in in_menus or is_apart else ():
+            is_apart = page.url in self._menus.ungrouped and page.stem not in self._folders.sizes
+            for folder in ancestors_of(page.stem) if page.url in in_menus or is_apart else ():
                 self._below[folder].append(in_menus.get(page.url, ()))
         folder_trails: dict[str, Trail] = {}
         for folder in sorted({*self._folders.sizes, ""}, key=natural_order):
@@ -75,10 +73,10 @@ class _Placer:
         self._follow_namespaces(in_menus)
         for url, shelf in collections_of(self._site, self._titles).items():
             if url not in self._trails and (product := self._site.pages.find(url)):
-                self._trails[url] = (*folder_trails.get(parent_of(stem_of(product)), ()), shelf)
+                self._trails[url] = (*folder_trails.get(parent_of(product.stem), ()), shelf)
         items = []
         for page in self._in_order():
-            stem, label = stem_of(page), self._labels.get(page.url, "")
+            stem, label = page.stem, self._labels.get(page.url, "")
             by_folder = folder_trails.get(stem, folder_trails[parent_of(stem)])
             trail = self._trails.get(page.url, () if page is self._titles.home else by_folder)
             if not label and is_of_a_flat_reference(page):
@@ -92,9 +90,7 @@ class _Placer:
         for item in (item for item in items if len(item.trail) < 2 or tops[item.trail[:1]] < 3):
             if is_housekeeping(urls.page_name(item.url)) or is_housekeeping(item.title):
                 item.trail = (OPTIONAL,)
-        for item in (
-            item for item in items if item.page and AGENT_RULES.search(stem_of(item.page))
-        ):
+        for item in (item for item in items if item.page and AGENT_RULES.search(item.page.stem)):
             item.trail = (OPTIONAL,)
         _tidy_trails(items, self._titles.name, self._languages)
         # A blog is in the menu at the top, which is read ahead of the docs' own.
@@ -105,7 +101,7 @@ class _Placer:
         """What stands beside a post is a year, a box of links or the menu at the top: no group."""
         posts: dict[str, list[MenuItem]] = defaultdict(list)
         for item in items:
-            if item.page and (found := _BLOG.match(stem_of(item.page))):
+            if item.page and (found := _BLOG.match(item.page.stem)):
                 posts[found[0]].append(item)
         for folder, own in posts.items():
             # A manual may be kept in `posts`, and then has one menu for nearly all of its pages.
@@ -140,15 +136,13 @@ class _Placer:
         """A folder's front page that no menu has goes ahead of the others, if it has any text."""
         firsts: dict[str, float] = {}
         for page in (page for page in self._pages if page.url in self._order):
-            for folder in ancestors_of(stem_of(page)):
+            for folder in ancestors_of(page.stem):
                 ahead = self._order[page.url] - 0.5
                 firsts[folder] = min(ahead, firsts.get(folder, ahead))
 
         def place(page: Page) -> float:
-            is_front = stem_of(page) in firsts and has_text(page)
-            return self._order.get(
-                page.url, firsts[stem_of(page)] if is_front else len(self._order)
-            )
+            is_front = page.stem in firsts and has_text(page)
+            return self._order.get(page.url, firsts[page.stem] if is_front else len(self._order))
 
         return sorted(self._pages, key=lambda p: (p is not self._titles.home, place(p)))
 
@@ -163,13 +157,13 @@ class _Placer:
                 start = placed.get(line[0].url, ())
                 self._trails[page.url] = (*start[: -1 if names[0] in start[-1:] else None], *names)
         for page in (page for page in self._pages if page.url not in self._trails):
-            if (hub := self._folders.fronts.get(parent_of(stem_of(page)))) and hub.url in heads:
+            if (hub := self._folders.fronts.get(parent_of(page.stem))) and hub.url in heads:
                 self._trails[page.url] = self._trails[hub.url]
 
     def _follow_namespaces(self, in_menus: dict[str, Trail]) -> None:
         """`acme.queue._base`, which no menu has, goes where the menu has `acme.queue`."""
         for page in (p for p in self._pages if p.url not in in_menus and p.url not in self._labels):
-            folder, _, name = stem_of(page).rpartition("/")
+            folder, _, name = page.stem.rpartition("/")
             while name := name.rpartition(".")[0]:
                 if (
                     owner := self._folders.fronts.get(f"{folder}/{name}")
@@ -184,7 +178,7 @@ class _Placer:
         if not folder or self._folders.is_edition(folder):
             return ()
         hub, parent = self._folders.fronts.get(folder), above[parent_of(folder)]
-        shown = (p.url for p in self._folders.own[folder] if stem_of(p) not in self._folders.sizes)
+        shown = (p.url for p in self._folders.own[folder] if p.stem not in self._folders.sizes)
         trails = [
             in_menus.get(url, ())
             for url in shown
@@ -218,7 +212,7 @@ class _Placer:
             p for p in self._folders.own[folder] if p is not hub and p.url not in self._trails
         )
         # A folder's front page goes with its folder.
-        loose = {page.url for page in unplaced if stem_of(page) not in self._folders.sizes}
+        loose = {page.url for page in unplaced if page.stem not in self._folders.sizes}
         if hub is None or len(loose) < 2:
             return
         links: dict[str, MenuLink] = {}
@@ -226,7 +220,7 @@ class _Placer:
         for target, link in self._menus.own(read_contents(text_of(hub.response), hub.url)):
             if target.url in loose:
                 links.setdefault(target.url, link)
-            elif parent_of(stem_of(target)) == folder and target.url in self._trails:
+            elif parent_of(target.stem) == folder and target.url in self._trails:
                 placed.setdefault(target.url, link.trail)
         if 2 * len(links) < len(loose):
             return

@@ -13,7 +13,7 @@ from fingerpost.generation.index import generate_index
 from fingerpost.generation.layout import IndexSection, index_text
 from fingerpost.generation.selection import select_pages
 from fingerpost.generation.titles import titles_of
-from fingerpost.site.content import is_shop, stem_of
+from fingerpost.site.content import is_shop
 from fingerpost.site.pages import Page
 from fingerpost.site.site import Site
 
@@ -58,7 +58,7 @@ def generated_arm(site: Site, options: RouteOptions) -> Arm | AbsentArm:
     if not texts:
         return absent
     # It takes the live file's place as well, or a page's link to that would lend its entries.
-    entry = f"generated://{urls.host_of(site.base_url)}/llms.txt"
+    entry = f"{urls.GENERATED}{urls.host_of(site.base_url)}/llms.txt"
     # Nothing can be relative to that address.
     text = texts[home].replace("](/", f"]({urls.origin_of(site.base_url)}/")
     arm = draft_arm(site, {entry: text, **texts}, GENERATED, listed_only=options.listed_only)
@@ -94,13 +94,13 @@ def ranked_index(site: Site, url: str) -> dict[str, str]:
 
 
 def _rank(page: Page) -> tuple[int, int, str]:
-    stem = stem_of(page)
+    stem = page.stem
     return stem.count("/"), len(stem), page.path
 
 
 def _section_of(page: Page, layout: dict[str, str]) -> str:
     """The outermost folder that says anything wins: `/products/about-time` is a product."""
-    for segment in stem_of(page).lower().split("/"):
+    for segment in page.stem.lower().split("/"):
         for name, words in layout.items():
             if re.search(rf"(?<![a-z])({words})(?![a-z])", segment):
                 return name

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 
 from fingerpost.generation.titles import Titles
-from fingerpost.site.content import is_product, is_shop, stem_of
+from fingerpost.site.content import is_product, is_shop
 from fingerpost.site.site import Site
 
 _SHELF = re.compile(r"(.*/(?:collections?|(?:product-)?category|categories)/.+?)(?:/page/\d+)?")
@@ -18,7 +18,7 @@ def collections_of(site: Site, titles: Titles) -> dict[str, str]:
     names: dict[str, str] = {}
     stock: dict[str, set[str]] = defaultdict(set)
     for page in site.pages:
-        if (shelf := _SHELF.fullmatch(stem_of(page))) and not is_product(page.url):
+        if (shelf := _SHELF.fullmatch(page.stem)) and not is_product(page.url):
             names.setdefault(shelf[1], titles.options(page)[0])
             linked = filter(None, map(site.pages.find, filter(is_product, page.html.links)))
             stock[shelf[1]].update(product.url for product in linked)

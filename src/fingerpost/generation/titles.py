@@ -30,7 +30,7 @@ from fingerpost.generation.labels import (
 from fingerpost.generation.languages import language_of
 from fingerpost.generation.markup import first_sentence, shorten, tidy
 from fingerpost.generation.menus import clean_label
-from fingerpost.site.content import front_page, is_housekeeping, stem_of, why_not_content
+from fingerpost.site.content import front_page, is_housekeeping, why_not_content
 from fingerpost.site.locks import is_locked
 from fingerpost.site.origin import text_of
 from fingerpost.site.pages import Page
@@ -104,9 +104,7 @@ def title_parts(title: str) -> list[str]:
 
 
 def is_housekeeping_page(page: Page) -> bool:
-    return any(
-        map(is_housekeeping, (stem_of(page).rpartition("/")[2], clean_label(page.html.heading)))
-    )
+    return any(map(is_housekeeping, (page.stem.rpartition("/")[2], clean_label(page.html.heading))))
 
 
 def has_text(page: Page) -> bool:
@@ -192,7 +190,7 @@ class Titles:
         if self._headings[heading] > self._most or fold(heading) == fold(self.name):
             heading = ""  # the site's logo
         tag = self._own_part(page) if self._tags[self._tag(page)] <= self._most else ""
-        file = stem_of(page).rpartition("/")[2]
+        file = page.stem.rpartition("/")[2]
         is_a_file = tag.lower() == file.lower() and (not heading or "-" in tag)
         if "_" in tag and tag.lower() == file.lower():  # unless it is a name in code
             is_a_file |= fold(tag) not in fold(heading) and fold(tag) != fold(label)
@@ -350,7 +348,7 @@ class Titles:
             parts = title_parts(self._tag(self.home))
             named = [part for part in parts if fold(part) not in (*UNTITLED, "home")]
             yield from sorted(named, key=len)
-        for page in sorted(self._site.pages, key=lambda page: stem_of(page).count("/"))[:3]:
+        for page in sorted(self._site.pages, key=lambda page: page.stem.count("/"))[:3]:
             if len(parts := _SEPARATOR.split(tidy(page.html.title))) > 1:
                 yield parts[-1]
         if self.home and (name := clean_label(self.home.html.heading)):
@@ -374,7 +372,7 @@ def _agree(one: str, other: str) -> bool:
 
 def _by_its_file(page: Page) -> str:
     """A name as short as `zh` or `v2` says less than the whole address does."""
-    name = humanise(_FRONT_FILE.sub("", stem_of(page)).rpartition("/")[2])
+    name = humanise(_FRONT_FILE.sub("", page.stem).rpartition("/")[2])
     is_a_word = re.search(r"[^\W\d_]{3}", name) and not re.search(r"(\d+[a-f]+){3}", name)
     return name if is_a_word or name.isupper() else unquote(page.path)
 

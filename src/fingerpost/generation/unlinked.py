@@ -6,7 +6,6 @@ from collections.abc import Collection, Sequence
 from fingerpost.generation.grouping import OPTIONAL, MenuItem, qualified
 from fingerpost.generation.labels import says_nothing
 from fingerpost.generation.titles import humanise, titles_of
-from fingerpost.site.content import stem_of
 from fingerpost.site.pages import Page
 from fingerpost.site.site import Site
 
@@ -63,7 +62,7 @@ def _reached(site: Site, starts: Sequence[Page | None]) -> set[Page]:
 
 def _folders(page: Page) -> list[str]:
     """Outermost first, and last the one that it may be the front page of."""
-    parts = stem_of(page).split("/")
+    parts = page.stem.split("/")
     return ["/".join(parts[:depth]) for depth in range(2, len(parts) + 1)]
 
 

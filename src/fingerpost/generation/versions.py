@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Iterable
 
 from fingerpost.core import urls
-from fingerpost.site.content import stem_of
 from fingerpost.site.editions import FOLDER_NAMES
 from fingerpost.site.pages import Page
 from fingerpost.site.parallel_trees import folders_of
@@ -51,7 +50,7 @@ def current_address(site: Site, page: Page, url: str) -> str:
 
 def _folder_of(site: Site, page: Page) -> str:
     folders = site.derive("version folders", lambda: _folders(site.pages) + _outgrown(site))
-    return next((folder for folder in folders if f"{stem_of(page)}/".startswith(folder)), "")
+    return next((folder for folder in folders if f"{page.stem}/".startswith(folder)), "")
 
 
 def _outgrown(site: Site) -> list[str]:
@@ -62,7 +61,7 @@ def _outgrown(site: Site) -> list[str]:
             folder = axis.folder(axis.chosen)
             titles: dict[bool, set[str]] = {True: set(), False: set()}
             for page in site.pages:
-                titles[f"{stem_of(page)}/".startswith(folder)].add(page.html.heading)
+                titles[f"{page.stem}/".startswith(folder)].add(page.html.heading)
             is_repeated = len(titles[True] & titles[False]) > max(_REPEATED, len(titles[True]) / 2)
             if is_repeated and not site.scope.relative(site.start_page).startswith(folder):
                 found.append(folder)
@@ -70,7 +69,7 @@ def _outgrown(site: Site) -> list[str]:
 
 
 def _folders(pages: Iterable[Page]) -> list[str]:
-    stems = set(map(stem_of, pages))
+    stems = {page.stem for page in pages}
     repeated = Counter(
         f"{parent}{name}/"
         for stem in stems

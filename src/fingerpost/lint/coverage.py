@@ -11,7 +11,7 @@ from fingerpost.lint.extent import is_peripheral
 from fingerpost.lint.habit import is_the_habit
 from fingerpost.lint.prose import word_count
 from fingerpost.lint.words import spread
-from fingerpost.site.content import front_page, is_housekeeping, stem_of, why_not_content
+from fingerpost.site.content import front_page, is_housekeeping, why_not_content
 from fingerpost.site.origin import text_of
 from fingerpost.site.pages import Page
 from fingerpost.site.site import Site
@@ -45,7 +45,7 @@ def forgotten_pages(site: Site, listed: set[str]) -> set[str]:
     linked_from = _linked_from(site)
     folders: dict[str, list[Page]] = defaultdict(list)
     for page in pages:
-        folders[stem_of(page).rpartition("/")[0]].append(page)
+        folders[page.stem.rpartition("/")[0]].append(page)
     covered = {name for name, folder in folders.items() if any(p.url in listed for p in folder)}
     below = _pages_below(pages)
     # The front page of a part that is left out, such as a blog, goes with that part.
@@ -53,11 +53,11 @@ def forgotten_pages(site: Site, listed: set[str]) -> set[str]:
     fronts = covered | {name for name in skipped if len(below[name]) > 1}
     forgotten: set[str] = set()
     for name, folder in folders.items():
-        if not name and not any(p.url in listed and stem_of(p) not in covered for p in folder):
+        if not name and not any(p.url in listed and p.stem not in covered for p in folder):
             continue  # a page beside the docs, such as one that sells the product
         around = (below[above] for above in _folders_from(name) if len(below[above]) > 1)
         neighbours = folder if len(folder) > 1 else next(around, pages)
-        left_out = [p for p in folder if p.url not in listed and stem_of(p) not in fronts]
+        left_out = [p for p in folder if p.url not in listed and p.stem not in fronts]
         if left_out and _mostly(neighbours, listed):
             known = [page.url for page in neighbours if page.url in listed]
             reach = Counter(source for url in spread(known, 50) for source in linked_from[url])
@@ -82,7 +82,7 @@ def _is_in_menu(sources: set[str], menus: set[str], listed: int, neighbours: int
 def _pages_below(pages: list[Page]) -> dict[str, list[Page]]:
     below: dict[str, list[Page]] = defaultdict(list)
     for page in pages:
-        for folder in _folders_from(stem_of(page).rpartition("/")[0]):
+        for folder in _folders_from(page.stem.rpartition("/")[0]):
             below[folder].append(page)
     return below
 
@@ -105,7 +105,7 @@ def _linked_from(site: Site) -> dict[str, set[str]]:
 
 
 def has_substance(page: Page) -> bool:
-    names = (*stem_of(page).split("/"), page.html.heading)
+    names = (*page.stem.split("/"), page.html.heading)
     is_long = word_count(page.html.text[:1000]) >= _FEWEST_WORDS
     return is_long and not any(map(is_housekeeping, names))
 

@@ -15,7 +15,6 @@ from fingerpost.lint.rule import Fault, Rule
 from fingerpost.lint.site_subject import SiteSubject
 from fingerpost.lint.subject import Subject
 from fingerpost.lint.versions import doubted
-from fingerpost.site.content import stem_of
 from fingerpost.site.pages import Page
 
 #: A cause recurs on one page in twenty, but on no fewer and no more than these.
@@ -85,12 +84,12 @@ def is_peripheral(page: Page) -> bool:
 
     Its folder does not count: an owner fixes a dead link in a post as one in a guide.
     """
-    return any(map(_is_beside_the_docs, (stem_of(page).rpartition("/")[2], _heading(page))))
+    return any(map(_is_beside_the_docs, (page.stem.rpartition("/")[2], _heading(page))))
 
 
 def is_in_peripheral_part(page: Page) -> bool:
     """Whether a folder above it is a blog, or the contributors', which an index may leave out."""
-    return any(map(_is_beside_the_docs, stem_of(page).split("/")[:-1]))
+    return any(map(_is_beside_the_docs, page.stem.split("/")[:-1]))
 
 
 def _heading(page: Page) -> str:

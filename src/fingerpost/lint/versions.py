@@ -4,7 +4,6 @@ Each version's pages may give the address of the whole site, or of the released 
 own. A link to another version then looks like a dead link, or like one with a wrong base path.
 """
 
-import re
 from dataclasses import replace
 
 from fingerpost.core import urls
@@ -14,12 +13,11 @@ from fingerpost.lint.rule import Fault, Rule
 from fingerpost.lint.site_subject import SiteSubject
 from fingerpost.lint.subject import Subject
 from fingerpost.lint.targets import has_guessed_address, is_one_version, works
-from fingerpost.site.editions import FOLDER_NAMES
+from fingerpost.site.base_url import is_absent_version, is_version_name, names_at_top
 from fingerpost.site.site import Site
 
 #: They say that an address leads nowhere.
 _OF_AN_ADDRESS = ("base-path", "child-index", "copy-link", "dead-link", "discovery-link")
-_ALIAS = re.compile(r"(?:latest|stable)[-_]\w{1,20}|(?:pre-?release|release-candidate)s?", re.I)
 
 
 def doubted(rule: Rule, fault: Fault, subject: Subject) -> Fault:
@@ -52,37 +50,23 @@ def versions_beside(site: Site) -> list[str]:
     def find() -> list[str]:
         links = (url for url in site.inspect(site.home.final).links if site.scope.contains(url))
         tops = dict.fromkeys(map(site.scope.top_of, links))
-        return [top for top in tops if _is_a_version(top) and top not in _names(site)]
+        return [top for top in tops if is_absent_version(site, top)]
 
     return site.derive("versions beside", find) if _is_unplaced(site) else []
 
 
 def _is_unplaced(site: Site) -> bool:
     """A folder with a CNAME file, or with the list of the versions, is the top of its site."""
-    return has_guessed_address(site) and _names(site).isdisjoint(("CNAME", "versions.json"))
+    return has_guessed_address(site) and names_at_top(site).isdisjoint(("CNAME", "versions.json"))
 
 
 def _is_of_another_version(site: Site, url: str) -> bool:
     own, path = urls.path_of(site.base_url).split("/")[:-1], urls.path_of(url).split("/")
     if not site.scope.contains(url):
         parted = (theirs for ours, theirs in zip(own, path, strict=False) if ours != theirs)
-        return _is_a_version(next(parted, ""))
+        return is_version_name(next(parted, ""))
     top, _, below = site.scope.relative(url)[1:].partition("/")
-    if not _is_a_version(top) or top in _names(site) or is_one_version(site):
+    if not is_absent_version(site, top) or is_one_version(site):
         return False
     # A section that is gone may have such a name too, as `development` is.
     return bool(versions_beside(site)) or works(site, site.base_url + below)
-
-
-def _is_a_version(name: str) -> bool:
-    return bool(FOLDER_NAMES["version"].fullmatch(name) or _ALIAS.fullmatch(name))
-
-
-def _names(site: Site) -> set[str]:
-    """Those of the folder's files and folders. A page counts with and without its ending."""
-
-    def read() -> set[str]:
-        names = [entry.name for entry in site.folder.iterdir()] if site.folder else []
-        return {*names, *(name.removesuffix(".html") for name in names)}
-
-    return site.derive("names in the folder", read)

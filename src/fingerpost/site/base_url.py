@@ -18,6 +18,7 @@ from fingerpost.site.scope import NO_ADDRESS, same_site
 from fingerpost.site.site import Site
 from fingerpost.site.sitemaps import USUAL_NAMES
 
+_ALIAS = re.compile(r"(?:latest|stable)[-_]\w{1,20}|(?:pre-?release|release-candidate)s?", re.I)
 _SAMPLE = 5
 #: Characters of llms.txt.
 _OPENING = 20_000
@@ -97,9 +98,21 @@ def _on_another_host(site: Site) -> str | None:
 
 def is_absent_version(site: Site, name: str) -> bool:
     """Whether it is named as a version is, and the folder has nothing of that name."""
-    if site.folder is None or not FOLDER_NAMES["version"].fullmatch(name):
-        return False
-    return not any((site.folder / f"{name}{end}").exists() for end in ("", ".html", ".md"))
+    return site.folder is not None and is_version_name(name) and name not in names_at_top(site)
+
+
+def is_version_name(name: str) -> bool:
+    return bool(FOLDER_NAMES["version"].fullmatch(name) or _ALIAS.fullmatch(name))
+
+
+def names_at_top(site: Site) -> set[str]:
+    """Those of the folder's files and folders. A page counts with and without its ending."""
+
+    def read() -> set[str]:
+        names = [entry.name for entry in site.folder.iterdir()] if site.folder else []
+        return {*names, *(name.removesuffix(".html").removesuffix(".md") for name in names)}
+
+    return site.derive("names in the folder", read)
 
 
 def _versioned_address(site: Site) -> str:

@@ -101,11 +101,6 @@ def is_housekeeping(name: str) -> bool:
     return _HOUSEKEEPING.fullmatch(name) is not None
 
 
-def stem_of(page: Page) -> str:
-    """A page's path without its ending or query: `/guide/start`, or "" for the root."""
-    return urls.page_key(page.path).partition("?")[0].rstrip("/")
-
-
 def is_of_a_flat_reference(page: Page) -> bool:
     return page.html.meta.get("generator", "").startswith(FLAT_REFERENCE)
 
@@ -130,7 +125,7 @@ class _Judge:
         self.home = front_page(site)
 
     def why_not(self, page: Page) -> str:
-        html, stem = page.html, stem_of(page).lower()
+        html, stem = page.html, page.stem.lower()
         if page is self.home:
             return "translations" if self._is_translation(page) else ""
         if noindex_mark(self._site, page):
@@ -193,21 +188,21 @@ class _Judge:
     @cached_property
     def _linked_from_outside_drafts(self) -> set[Page | None]:
         pages = self._site.pages
-        outside = (page for page in pages if not DRAFT_PATH.search(stem_of(page).lower()))
+        outside = (page for page in pages if not DRAFT_PATH.search(page.stem.lower()))
         return set(map(pages.find, {url for page in outside for url in page.html.links}))
 
     def _is_post_of_a_day(self, page: Page) -> bool:
         """A day's archive has the date for a heading, and its posts below it."""
-        stem, heading = stem_of(page), page.html.heading
+        stem, heading = page.stem, page.html.heading
         if not (_A_DAY.search(stem) and heading) or re.search(
             r"(19|20)\d\d|archive", heading, re.I
         ):
             return False
-        return not any(stem_of(other).startswith(f"{stem}/") for other in self._site.pages)
+        return not any(other.stem.startswith(f"{stem}/") for other in self._site.pages)
 
     def _continues_a_list(self, page: Page) -> bool:
         """As `/blog/2/` does, under the heading of `/blog/`."""
-        if not (found := _LATER_PAGE.fullmatch(stem_of(page))):
+        if not (found := _LATER_PAGE.fullmatch(page.stem)):
             return False
         first = self._site.pages.find(f"{self._site.base_url}{found[1][1:]}")
         if first is None or first is page or first.html.heading != page.html.heading:
@@ -279,7 +274,7 @@ class _Judge:
         own = (text for text in _texts(page) if self._openings[text[:60]] <= holders)
         if sum(map(len, own)) >= _OWN_TEXT:
             return True
-        is_vouched = page in self._listed or stem_of(page).rpartition("/")[2][:1].isupper()
+        is_vouched = page in self._listed or page.stem.rpartition("/")[2][:1].isupper()
         if is_vouched and any(kind == "code" for kind, _ in page.html.blocks):
             return True  # though a class may be documented under each name that it is exported by
         return any(

@@ -88,18 +88,14 @@ def _is_only_links(page: Page) -> bool:
 
 def _demos(pages: Pages, doubted: Collection[Page]) -> dict[str, str]:
     """In a folder that is named so, with no link back to the docs, as every page of theirs has."""
-    folders = {page: found[0] for page in doubted if (found := DEMO_FOLDER.match(_stem(page)))}
+    folders = {page: found[0] for page in doubted if (found := DEMO_FOLDER.match(page.stem))}
 
     def stands_alone(page: Page) -> bool:
         linked = filter(None, map(pages.find, page.html.links))
-        return all(f"{_stem(other)}/".startswith(f"{folders[page]}/") for other in linked)
+        return all(f"{other.stem}/".startswith(f"{folders[page]}/") for other in linked)
 
     apps = [page for page in folders if stands_alone(page)]
     return {page.url: "demo apps" for page in apps} if 2 * len(apps) < len(pages) else {}
-
-
-def _stem(page: Page) -> str:
-    return urls.page_stem(page.path)
 
 
 def _scraps(pages: Pages, doubted: Collection[Page]) -> dict[str, str]:
@@ -140,7 +136,7 @@ def _has_nothing_to_read(page: Page) -> bool:
     """A menu that a build makes links to these as well."""
     if _is_sample_post(page) or is_placeholder(page) or is_template(page) or _has_moved(page):
         return True
-    if _UNFILLED.search(_stem(page)) or _is_coverage_report(page) or _by_product(page):
+    if _UNFILLED.search(page.stem) or _is_coverage_report(page) or _by_product(page):
         return True
     return is_empty(page) and not shows_something(page)
 
@@ -148,7 +144,7 @@ def _has_nothing_to_read(page: Page) -> bool:
 def _by_product(page: Page) -> str:
     """What it is, where the build has made it with no text from an author."""
     html = page.html
-    if BUILD_REPORT.search(f"{_stem(page)} {html.title}"):
+    if BUILD_REPORT.search(f"{page.stem} {html.title}"):
         return "files for tools and tests"
     if DATA_VIEW.search(html.title):
         return "copies of other pages"
@@ -174,12 +170,12 @@ def _has_moved(page: Page) -> bool:
 def _is_sample_post(page: Page) -> bool:
     """A blog links to every post, so the text decides."""
     opening = [text for kind, text in page.html.blocks[:6] if kind == "paragraph"]
-    is_filler = STARTER_PATH.search(_stem(page)) and "Lorem ipsum" in "".join(opening)
+    is_filler = STARTER_PATH.search(page.stem) and "Lorem ipsum" in "".join(opening)
     return bool(is_filler) or any(map(STARTER_POST.match, opening))
 
 
 def _kind(page: Page) -> str:
-    html, stem = page.html, _stem(page)
+    html, stem = page.html, page.stem
     if STARTER_PATH.search(stem) or html.heading in STARTER_TITLES or _is_sample_post(page):
         return "a starter project's pages"
     if TOOL_FILE.search(stem) or AGENT_RULES.search(stem) or _TRIAL.search(stem):

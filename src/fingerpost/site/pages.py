@@ -31,6 +31,11 @@ class Page:
     #: Once the crawl is done, its text is less what repeats across the site.
     html: HtmlPage
 
+    @property
+    def stem(self) -> str:
+        """Its path without ending or query: `/guide/start`, or "" for the root."""
+        return urls.page_key(self.path).partition("?")[0].rstrip("/")
+
 
 @dataclass
 class Pages:

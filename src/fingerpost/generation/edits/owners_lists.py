@@ -12,7 +12,6 @@ from fingerpost.generation.grouping import OPTIONAL, MenuItem, Trail
 from fingerpost.generation.index import page_items
 from fingerpost.generation.labels import is_of_the_whole
 from fingerpost.generation.unlinked import strays
-from fingerpost.site.content import stem_of
 from fingerpost.site.site import Site
 
 
@@ -56,7 +55,7 @@ class OwnersLists:
         self._direct: dict[Trail, Counter[OwnersList]] = defaultdict(Counter)
         self._sizes = Counter(i.trail[: n + 1] for i in items.values() for n in range(len(i.trail)))
         self._own_sizes = Counter(item.trail for item in items.values())
-        self._folders = {parent_of(stem_of(i.page)) for i in items.values() if i.page}
+        self._folders = {parent_of(i.page.stem) for i in items.values() if i.page}
         self._general: list[OwnersList] = []
         self._strays = strays(site, list(items.values()))
         for own in (own for own in self._all if own.heading != OPTIONAL):
@@ -89,8 +88,8 @@ class OwnersLists:
         near = next(filter(None, map(self._holders.get, groups)), Counter[OwnersList]())
         # A page that no link leads to needs its group's or folder's name, or a list of its kind.
         is_stray = item.page is not None and item.page.url in self._strays
-        folder = fold(stem_of(item.page).split("/")[-2:][0]) if item.page else ""
-        is_front = item.page is not None and stem_of(item.page) in self._folders
+        folder = fold(item.page.stem.split("/")[-2:][0]) if item.page else ""
+        is_front = item.page is not None and item.page.stem in self._folders
         for group in groups:
             for own in (own for own in near if len(near) == 1 or own in self._direct[trail]):
                 is_its_folder = fold(own.heading) == folder != ""

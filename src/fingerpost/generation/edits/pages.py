@@ -19,7 +19,6 @@ from fingerpost.generation.labels import says_nothing
 from fingerpost.generation.layout import IndexSection, Style, section_lines, sections_of
 from fingerpost.generation.markup import entry_line
 from fingerpost.generation.titles import has_text, titles_of
-from fingerpost.site.content import stem_of
 from fingerpost.site.site import Site
 
 #: A list of the owner's takes in this many new entries, or twice its own number.
@@ -244,7 +243,7 @@ def _insert(
     after = last = max(into.entries.values(), key=lambda entry: entry.line)
     new = set(map(_url, missing))
     first = min(into.entries.values(), key=lambda entry: entry.line)
-    folders = {stem_of(page).rpartition("/")[0] for page in [page_of(site, first)] if page} - {""}
+    folders = {page.stem.rpartition("/")[0] for page in [page_of(site, first)] if page} - {""}
     for item in in_menu:
         after = into.entries.get(_url(item), after)
         if _url(item) in new:
@@ -253,7 +252,7 @@ def _insert(
             bullet = next((mark for mark in "*+" if source.startswith(mark)), "-")
             line = entry_line(item.title, item.url, item.description)
             is_home = item.page is titles_of(site).home
-            is_front = item.page and (is_home or stem_of(item.page) in folders) and first.line > 1
+            is_front = item.page and (is_home or item.page.stem in folders) and first.line > 1
             at = own.block_end(last if is_front else after)
             if is_front and item.page and has_text(item.page):
                 at = first.line - 1

@@ -9,7 +9,6 @@ from collections.abc import Collection, Iterable, Sequence
 from fingerpost.generation.grouping import OPTIONAL, MenuItem, Trail, qualified
 from fingerpost.generation.titles import titles_of
 from fingerpost.generation.unlinked import strays
-from fingerpost.site.content import stem_of
 from fingerpost.site.pages import Page
 from fingerpost.site.site import Site
 
@@ -46,7 +45,7 @@ def trails_apart(
             name = qualified(*group[-2:]) if len(group) > 1 else group[0]
             trails[page.url] = (name, *item.trail[len(group) :])
         elif item.trail and page is not titles_of(site).home:
-            rest[stem_of(page).rpartition("/")[0]][page.url] = page in offered
+            rest[page.stem.rpartition("/")[0]][page.url] = page in offered
         else:
             trails[page.url] = (OPTIONAL,) * (page.url in lost)
     # What is left of one folder stays together: optional, unless the site offers half of it.
@@ -59,9 +58,9 @@ def trails_apart(
 def _offered(site: Site, items: Sequence[MenuItem]) -> set[Page]:
     """The pages that a menu has, or the front page of their folder. Others are only mentioned."""
     pages = {item.page for item in items if item.page}
-    folders = {stem_of(page).rpartition("/")[0] for page in pages}
-    fronts = (page for page in pages if stem_of(page) in folders)
-    below = {url for page in fronts for url in page.html.links if f"{stem_of(page)}/" in url}
+    folders = {page.stem.rpartition("/")[0] for page in pages}
+    fronts = (page for page in pages if page.stem in folders)
+    below = {url for page in fronts for url in page.html.links if f"{page.stem}/" in url}
     in_menus = {item.page for item in items if item.page and item.label}
     return in_menus.union(filter(None, map(site.pages.find, below)))
 

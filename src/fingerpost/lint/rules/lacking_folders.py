@@ -13,6 +13,10 @@ def in_another_folder(subject: SiteSubject) -> dict[int, Repair]:
     A generator that pastes several folders' lists into the index keeps each under its own heading.
     A name may be in both folders, so an entry's neighbours say which one it means.
     """
+    return subject.site.derive(("in another folder", subject), lambda: _lacking(subject))
+
+
+def _lacking(subject: SiteSubject) -> dict[int, Repair]:
     site, repairs = subject.site, subject.repairs
     dead = {id(t.link): t for t in subject.targets if t.own and t.state is State.DEAD}
     based = (t for t in dead.values() if subject.has_wrong_base(t))

@@ -12,7 +12,7 @@ from fingerpost.core.findings import Severity
 from fingerpost.lint.change import Change
 from fingerpost.lint.rule import Fault, Needs, rule
 from fingerpost.lint.words import quote
-from fingerpost.site.content import is_housekeeping, stem_of
+from fingerpost.site.content import is_housekeeping
 from fingerpost.site.pages import Page
 
 
@@ -27,7 +27,7 @@ def check(change: Change) -> Iterator[Fault]:
     covered = {folder for page in listed for folder in _folders(page)}
     for page in filter(change.should_list, change.added):
         nearest = next((folder for folder in _folders(page) if folder in known), "")
-        is_minor = is_housekeeping(stem_of(page).rpartition("/")[2])
+        is_minor = is_housekeeping(page.stem.rpartition("/")[2])
         is_meant = coverage == "curated" or (
             coverage == "auto" and (nearest not in covered or is_minor)
         )
@@ -42,5 +42,5 @@ def check(change: Change) -> Iterator[Fault]:
 
 def _folders(page: Page) -> list[str]:
     """Its own folder, then each above it."""
-    parts = stem_of(page).split("/")[:-1]
+    parts = page.stem.split("/")[:-1]
     return ["/".join(parts[:depth]) for depth in range(len(parts), 0, -1)]

@@ -51,7 +51,7 @@ from fingerpost.lint.targets import (
     state_of,
     works,
 )
-from fingerpost.site.content import is_housekeeping, stem_of, why_not_content
+from fingerpost.site.content import is_housekeeping, why_not_content
 from fingerpost.site.editions import FOLDER_NAMES
 from fingerpost.site.origin import text_of
 from fingerpost.site.pages import Page
@@ -278,7 +278,7 @@ def _names_a_source(site: Site, one: Reference) -> bool:
     found = _NUMBERED.search(urls.path_of(one.url))
     if not found:
         return False
-    names = site.derive("page names", lambda: {stem_of(p).rpartition("/")[2] for p in site.pages})
+    names = site.derive("page names", lambda: {p.stem.rpartition("/")[2] for p in site.pages})
     return found[2] in names and found[1] not in names
 
 
@@ -344,7 +344,7 @@ def _is_of_the_frame(site: Site, copy: Copy, one: Reference) -> bool:
     """A logo's link, or one in the twin of a page such as the search's, leads nobody astray."""
     is_home = one.url in (f"{site.base_url}.md", f"{urls.origin_of(one.url)}/.md")
     is_logo = one.kind == "link" and (is_home or one.label.startswith("!["))
-    return is_logo or (len(copy.pages) == 1 and is_housekeeping(stem_of(copy.pages[0])))
+    return is_logo or (len(copy.pages) == 1 and is_housekeeping(copy.pages[0].stem))
 
 
 def _as_linked(site: Site, page: Page, twin_url: str) -> str:

@@ -15,7 +15,7 @@ from collections.abc import Iterator
 from fingerpost.core.findings import Severity
 from fingerpost.lint.rule import Fault, rule
 from fingerpost.lint.site_subject import SiteSubject
-from fingerpost.site.content import noindex_mark, stem_of
+from fingerpost.site.content import noindex_mark
 from fingerpost.site.pages import Page
 
 _MANY, _NEARLY_ALL = 5, 0.8
@@ -32,12 +32,12 @@ def check(subject: SiteSubject) -> Iterator[Fault]:
         yield target.place.fault(
             f"{page.url} is marked noindex",
             evidence=mark,
-            fix="Remove the entry." if stem_of(page).rpartition("/")[2] == "404" else "",
+            fix="Remove the entry." if page.stem.rpartition("/")[2] == "404" else "",
             severity=Severity.NOTE if is_meant else None,
             cause="links lead to pages that are marked noindex",
         )
 
 
 def _folders(page: Page) -> list[str]:
-    parts = stem_of(page).split("/")
+    parts = page.stem.split("/")
     return ["/".join(parts[:depth]) for depth in range(1, len(parts) + 1)]

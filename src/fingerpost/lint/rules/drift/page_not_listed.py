@@ -35,7 +35,6 @@ from fingerpost.lint.habit import is_the_habit
 from fingerpost.lint.rule import Fault, rule
 from fingerpost.lint.site_subject import SiteSubject
 from fingerpost.lint.targets import GONE
-from fingerpost.site.content import stem_of
 from fingerpost.site.pages import Page
 from fingerpost.site.site import Site
 
@@ -130,4 +129,4 @@ def _lacks_its_twin(site: Site, page: Page) -> bool:
 
 
 def _name(page: Page) -> str:
-    return stem_of(page).rpartition("/")[2]
+    return page.stem.rpartition("/")[2]

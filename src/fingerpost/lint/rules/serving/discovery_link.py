@@ -31,7 +31,7 @@ from fingerpost.lint.rule import Fault, rule
 from fingerpost.lint.site_subject import SiteSubject
 from fingerpost.lint.targets import State, is_one_language, is_one_version, state_of, works
 from fingerpost.site.base_url import doubt_about_base
-from fingerpost.site.content import front_page, stem_of, why_not_content
+from fingerpost.site.content import front_page, why_not_content
 from fingerpost.site.discovery import absence_of, advertised
 from fingerpost.site.kinds import kind_by_name
 from fingerpost.site.site import Site
@@ -132,7 +132,7 @@ def _is_content(site: Site, url: str) -> bool:
     page = site.pages.find(url)
     if page is None or page is front_page(site) or why_not_content(site, page):
         return False
-    if _A_LIST.search(stem_of(page)):
+    if _A_LIST.search(page.stem):
         return False
     says = (kind == "code" or is_statement(text) for kind, text in page.html.blocks)
     return not _A_POST.search(page.path) or any(says)
