@@ -5,6 +5,7 @@ import io
 import json
 import lzma
 import sys
+import tarfile
 from dataclasses import replace
 
 import pytest
@@ -69,6 +70,17 @@ TEXTS = {
     "Netlify": ("Netlify", each(lines.netlify)),
     "nginx JSON": ("JSON", each(nginx_json)),
     "CSV": ("CSV", as_csv(MIXED)),
+    "from grep": ("combined", each(lambda h: "logs/access.log.1:" + lines.with_host(h))),
+    "from Compose": ("CloudFront", each(lambda h: "web-1  | " + lines.cloudfront(h))),
+    "CloudFront with a header row": (
+        "CloudFront",
+        "\t".join(lines.CLOUDFRONT_HEADER.split()[3:]) + "\n" + each(lines.cloudfront),
+    ),
+    "CloudFront from a spreadsheet": (
+        "CloudFront",
+        lines.CLOUDFRONT_HEADER.replace("\n", "," * 15 + "\n")
+        + each(lines.cloudfront).replace("\t", ","),
+    ),
     "CSV with a title": ("CSV", "Requests in March\n\n" + as_csv(MIXED, delimiter=";")),
 }
 SAVED = {
@@ -253,6 +265,58 @@ def test_other_json_and_csv_take_a_mapping(tmp_path):
         read(tmp_path, each(ours), fields={"colour": "c"})
 
 
+@pytest.mark.parametrize(
+    "time",
+    [
+        "Mar 2, 2026 1:05:00 PM",
+        "March 2, 2026, 1:05\u202fPM",
+        "Mar 2, 2026 @ 13:05:00.000",
+        "Mon Mar 02 2026 14:05:00 GMT+0100 (Central European Standard Time)",
+        "Mon, 02 Mar 2026 13:05:00 GMT",
+        "Mon, 2 Mar 2026 08:05:00 -0500",
+        "Mon, 2 Mar 2026 08:05:00 EST",
+        "Mon Mar  2 13:05:00 2026",
+        "Mon Mar  2 13:05:00 UTC 2026",
+        "2-Mar-2026 13:05",
+        "2026/3/2 13:05",
+        "2026.03.02 13:05:00",
+        "2026-03-02 1:05:00 pm",
+        "2026-03-02 8:05:00 -05:00",
+        "2026-03-02 14:05:00 +0100 UTC",
+    ],
+)
+def test_a_time_may_be_as_a_spreadsheet_or_a_dashboard_shows_it(tmp_path, time):
+    result = read(tmp_path, f"time;path;status;user agent\n{time};/;200;curl/8\n")
+
+    assert result.start == "2026-03-02T13:05:00+00:00"
+
+
+@pytest.mark.parametrize(
+    ("column", "visitor", "worker"),
+    [
+        ("WorkerSubrequest", "FALSE", "TRUE"),
+        ("workersubrequest", "False", "True"),
+        ("CLIENTREQUESTSOURCE", "eyeball", "edgeWorkerFetch"),
+        ("ParentRayID", "0.0", "8a1b"),
+    ],
+)
+def test_a_workers_own_fetch_is_left_out_of_an_exported_table(tmp_path, column, visitor, worker):
+    header = f"EdgeStartTimestamp,ClientRequestURI,EdgeResponseStatus,UserAgent,{column}\n"
+    rows = "".join(f"1772452800,/,200,curl/8,{cell}\n" for cell in (visitor, worker))
+
+    result = read(tmp_path, header + rows)
+
+    assert (result.requests, result.ignored) == (1, 1)
+
+
+def test_a_table_of_daily_totals_is_pointed_out(tmp_path):
+    result = read(tmp_path, "Date,Path,Status,User agent,Count\n2026-03-02,/,200,curl/8,50\n")
+
+    assert "'Count' is not read" in result.notes[0]
+    assert "no times of day" in result.notes[1]
+    assert read(tmp_path, as_csv(MIXED)).notes == ()
+
+
 def test_the_time_zone_sets_days_and_times_that_name_none(tmp_path):
     result = read(tmp_path, as_csv(MIXED).replace("+00:00", ""), timezone="+09:00")
     assert result.start == "2026-03-02T12:00:00+09:00"
@@ -280,6 +344,13 @@ def test_the_time_zone_sets_days_and_times_that_name_none(tmp_path):
         (b"PK\x03\x04 and so on", "zip file"),
         (b"\x28\xb5\x2f\xfd and so on", "zstdcat"),
         (b"\x1f\x8b and so on", "damaged"),
+        (b"\xd0\xcf\x11\xe0 and so on", "workbook"),
+        (gzip.compress(tarfile.TarInfo("a.log").tobuf() + PLAIN.encode()), "tar archive"),
+        (gzip.compress(gzip.compress(PLAIN.encode())), "compressed twice"),
+        (each(lambda h: json.dumps({"log": combined(h)})), "inside one field"),
+        (each(lambda h: '"' + lines.caddy(h).replace('"', '""') + '"'), "inside one field"),
+        (json.dumps({"data": BATCH}), r"jq -c '\.data\[\]'"),
+        (as_csv(MIXED).replace("+00:00", " CST"), "its time is not like"),
         ("", "holds no requests"),
         (as_csv(MIXED).replace("2026-03-02T", "02/03/2026 "), "line 2, its time is not like"),
     ],

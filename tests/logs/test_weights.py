@@ -1,3 +1,4 @@
+import gzip
 import json
 import math
 from dataclasses import replace
@@ -8,6 +9,7 @@ import pytest
 from fingerpost import InputError, logs, measure
 from fingerpost.core.estimates import Verdict
 from fingerpost.engine.comparing import Design, compare_pair
+from fingerpost.engine.demand import load_demand
 from fingerpost.engine.outcomes import Outcome
 from tests.logs.lines import Hit, write_log
 from tests.models.readers import shop
@@ -66,6 +68,13 @@ def test_every_output_says_that_pages_are_weighed(cli, acme, command, monkeypatc
 def test_the_demand_of_another_site_is_refused(acme):
     with pytest.raises(InputError, match="Check that the logs are this site's"):
         measure(acme, demand=demand_for("/elsewhere/"), **ROUTES)
+
+
+def test_a_gzipped_demand_file_is_named_as_one(tmp_path):
+    (tmp_path / "demand.json.gz").write_bytes(gzip.compress(b'{"pages": []}'))
+
+    with pytest.raises(InputError, match="compressed with gzip"):
+        load_demand(tmp_path / "demand.json.gz")
 
 
 def test_a_lost_page_that_may_be_the_most_wanted_leaves_the_verdict_open():

@@ -222,6 +222,10 @@ def test_lists_of_versions_are_read_in_each_form(text, versions):
     assert parse_versions(text, BASE + "versions.json") == versions
 
 
+def test_a_version_that_is_typed_as_a_number_keeps_its_digits():
+    assert parse_versions('[{"version": 1.10}]', BASE + "versions.json") == [("1.10", ())]
+
+
 @pytest.mark.parametrize("odd", ["next", "cs"])
 def test_one_framework_among_others_is_no_edition_whatever_its_name(tmp_path, odd):
     names = [odd, "react", "go"]

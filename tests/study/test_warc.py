@@ -1,3 +1,4 @@
+import bz2
 import gzip
 import io
 
@@ -136,6 +137,45 @@ def test_encodings_revisits_and_partial_captures_are_read_for_what_they_are(tmp_
     assert get("llms.txt").body == b"# Index"
     unknown = ("cut.html", "odd.html", "elsewhere.html", "never.html")
     assert {get(name).problem for name in unknown} == {Problem.NOT_RECORDED}
+
+
+def test_chunks_are_joined_in_whatever_letter_case_the_server_named_them(tmp_path):
+    crawl = Crawl()
+    crawl.add(BASE + "llms.txt", b"7\r\n# Index\r\n0\r\n\r\n", Transfer_Encoding="Chunked")
+    origin, _ = open_warc(crawl.saved(tmp_path))
+    assert origin.request(BASE + "llms.txt", Accept.HTML).result().body == b"# Index"
+
+
+def test_a_crawl_that_was_edited_is_refused_and_not_read_in_part(tmp_path, capsys):
+    crawl = Crawl()
+    crawl.add(BASE, page("Home"))
+    (tmp_path / "a.warc").write_bytes(crawl.file.getvalue().replace(b"Home", b"Homes"))
+    with pytest.raises(InputError, match="is damaged"):
+        measure(tmp_path / "a.warc", store=None)
+    assert capsys.readouterr().err == ""
+
+
+@pytest.mark.parametrize(
+    ("name", "pack", "said"),
+    [
+        ("a.warc.bz2", bz2.compress, "compressed with bzip2"),
+        ("a.warc.gz", gzip.compress, "compressed twice"),
+        ("a.wacz", lambda data: b"PK\x03\x04" + data, "WACZ"),
+    ],
+)
+def test_an_archive_in_another_wrapping_is_named_for_what_it_is(
+    archived, tmp_path, name, pack, said
+):
+    (tmp_path / name).write_bytes(pack(archived[1].read_bytes()))
+    with pytest.raises(InputError, match=said):
+        measure(tmp_path / name, store=None)
+    with pytest.raises(InputError, match="folder of WARC files"):
+        measure(tmp_path, store=None)
+
+
+def test_a_second_download_of_an_archive_is_an_archive(archived, tmp_path):
+    (copy := tmp_path / "site.warc (1).gz").write_bytes(archived[1].read_bytes())
+    assert numbers(measure(copy, store=None)) == numbers(archived[0])
 
 
 def test_an_archive_of_several_sites_needs_a_base_url(tmp_path):

@@ -57,6 +57,8 @@ def read_text(path: Path, what: str, limit: int = limits.USER_FILE_BYTES) -> str
     """Read a text file that the user named, in whatever encoding it was saved."""
     data = read_bytes(path, what, limit)
     text, encoding = decode(data)
+    if data.startswith(b"\x1f\x8b"):
+        raise InputError(f"The {what} {path} is compressed with gzip. Unpack it first.")
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")) or "\0" in text:
         raise InputError(
             f"The {what} {path} is not a text file, or is UTF-32 or unmarked UTF-16. "

@@ -19,7 +19,7 @@ class ListedVersion(NamedTuple):
 def parse_versions(text: str, url: str) -> list[ListedVersion]:
     """A JSON list of names or of objects, or a script's list of names. Empty for anything else."""
     try:
-        entries = json.loads(text)
+        entries = json.loads(text, parse_float=str)
     except (ValueError, RecursionError):
         scripted = _SCRIPTED.search(text)
         entries = re.findall(r"""["']([^"']+)["']""", scripted[1]) if scripted else []

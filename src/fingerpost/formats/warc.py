@@ -1,9 +1,9 @@
-"""Read the records of a WARC file (ISO 28500), however it is compressed."""
+"""Read the records of a WARC file (ISO 28500), plain or gzipped."""
 
 import gzip
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -15,6 +15,16 @@ from warcio.statusandheaders import StatusAndHeadersParserException
 
 from fingerpost.core import limits, urls
 from fingerpost.core.errors import InputError, LimitExceeded
+
+_GZIP = b"\x1f\x8b"
+_PACKED = {
+    _GZIP: "compressed twice",
+    b"PK\x03\x04": "a zip or WACZ file",
+    b"BZh": "compressed with bzip2",
+    b"\xfd7zXZ": "compressed with xz",
+    b"\x28\xb5\x2f\xfd": "compressed with zstd",
+    b"\x5d\x2a\x4d\x18": "compressed with zstd",  # with its dictionary first
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,17 +74,29 @@ class WarcRecord:
 
     def body(self) -> bytes | None:
         """Without chunking or content encoding. None if it is past the limit for a response."""
+        if self.header("transfer-encoding") == "chunked":  # warcio knows it in lower case only
+            self._record.http_headers.replace_header("transfer-encoding", "chunked")
         body: bytes = self._record.content_stream().read(limits.RESPONSE_BYTES + 1)
         return body if len(body) <= limits.RESPONSE_BYTES else None
+
+
+def _start(path: Path) -> bytes:
+    """Its first bytes, inside any gzip."""
+    with suppress(OSError, EOFError, zlib.error), path.open("rb") as file:
+        return (gzip.GzipFile(fileobj=file) if file.peek(2)[:2] == _GZIP else file).read(8)
+    return b""
 
 
 @contextmanager
 def warc_records(path: Path) -> Iterator[Iterator[WarcRecord]]:
     """The records in order. Damage met inside the block becomes an `InputError`."""
+    start = _start(path)
+    if packed := next((said for mark, said in _PACKED.items() if start.startswith(mark)), None):
+        raise InputError(f"{path} is {packed}. Unpack it, and give the .warc or .warc.gz file.")
     try:
         with path.open("rb") as file:
             # warcio reads only gzip that was applied record by record; `gzip` reads any.
-            zipped = file.peek(2)[:2] == b"\x1f\x8b"
+            zipped = file.peek(2)[:2] == _GZIP
             yield _records(_Whole(gzip.GzipFile(fileobj=file) if zipped else file), path)
     except (ArchiveLoadFailed, StatusAndHeadersParserException, AttributeError, OverflowError):
         raise InputError(
@@ -104,15 +126,19 @@ class _Whole:
 
 
 def _records(stream: _Whole, path: Path) -> Iterator[WarcRecord]:
-    for count, record in enumerate(WARCIterator(stream)):
+    records = WARCIterator(stream)
+    records.INC_RECORD = ""  # what warcio prints of a record that is longer than it says
+    for count, record in enumerate(records):
         if count >= limits.WARC_RECORDS:
             raise LimitExceeded(
                 f"{path} is over the limit of {limits.WARC_RECORDS:,} records. Split it by site."
             )
-        if record.length is None:
+        if record.length is None or records.err_count:
             raise _CutShort
         yield WarcRecord(record)
         while record.raw_stream.read(1 << 16):
             pass
         if record.raw_stream.limit:
             raise _CutShort
+    if records.err_count:
+        raise _CutShort

@@ -22,7 +22,7 @@ _FILE_NAME = re.compile(
 )
 _PASTED = re.compile(r"\[[^\]]*\]\((https?://.*)\)|\((https?://.*)\)|https?://(https?://.*)", re.I)
 _ENTRIES = ("llms.txt", "llms-full.txt", "index.html", "index.htm", "sitemap.xml")
-_ARCHIVE = (".warc", ".warc.gz")
+_ARCHIVE = re.compile(r"\.(warc( ?\(\d+\))?(\.(gz|bz2|xz|zst|zip))*(\.open)?|wacz)$", re.I)
 _BUILDS = ("site", "_site", "public", "build", "dist", "out", "_build/html", "docs/_build/html")
 
 
@@ -67,10 +67,9 @@ def parse_address(site: str | Path) -> Address:
 def lone_file(site: str | Path) -> Path | None:
     """The file that SITE_OR_FILE names, where that is an index on its own and not a site."""
     path = _existing(_tidied(site)) or _existing(_tidied(site).replace("\\", "/"))
-    is_site = (
-        path is None or path.is_dir() or path.name.lower().endswith((*_ARCHIVE, ".html", ".htm"))
-    )
-    return None if is_site else path
+    if path is None or path.is_dir() or path.name.lower().endswith((".html", ".htm")):
+        return None
+    return None if _is_archive(path) else path
 
 
 def parse_base_url(typed: str) -> str:
@@ -125,10 +124,15 @@ def _from_url(typed: str) -> Address:
     return Address(url=url, authorization="Basic " + base64.b64encode(pair.encode()).decode())
 
 
+def _is_archive(path: Path) -> bool:
+    """`.warc` may have more after it: a browser saves a second copy as `a.warc (1).gz`."""
+    return bool(_ARCHIVE.search(path.name))
+
+
 def _from_path(path: Path) -> Address:
     require_unicode(str(path.resolve()), "The path to SITE")
     if path.is_file():
-        if path.name.lower().endswith(_ARCHIVE):
+        if _is_archive(path):
             return Address(archive=path.resolve())
         if path.name.lower() not in _ENTRIES:
             raise InputError(
@@ -140,6 +144,11 @@ def _from_path(path: Path) -> Address:
         if built:
             raise InputError(f"{path} has no index.html or llms.txt. Did you mean {built}?")
         if not (path / "sitemap.xml").is_file():
+            if archive := next(filter(_is_archive, sorted(path.glob("*"))), None):
+                raise InputError(
+                    f"{path} is a folder of WARC files. Give one, such as {archive}, or join "
+                    "the parts of one crawl with cat."
+                )
             state = "has no index.html or llms.txt" if any(path.glob("*")) else "is empty"
             raise InputError(
                 f"The folder {path} {state}. Build the site, and give the folder that is deployed."

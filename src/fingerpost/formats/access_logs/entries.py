@@ -77,17 +77,22 @@ def json_stream(blocks: Iterator[str]) -> Iterator[Found]:
 
 
 def is_w3c(lines: Sequence[str]) -> bool:
-    return any(line.startswith("#Fields:") or _CLOUDFRONT_ROW.match(line) for line in lines[:50])
+    if any(line.startswith("#Fields:") for line in lines[:50]):
+        return True
+    return any(map(_CLOUDFRONT_ROW.match, lines[:50])) and not find_header(lines, {})
 
 
 def w3c_rows(lines: Iterable[str]) -> Iterator[Found]:
     """Each `#Fields:` line names the columns below it, so joined files read as they did apart."""
-    columns = _CLOUDFRONT.split()
+    columns, delimiter = _CLOUDFRONT.split(), ""
     for number, line in enumerate(lines, 1):
         if line.startswith("#Fields:"):
-            columns = line.split()[1:]
+            # A spreadsheet that saves it as CSV pads this line with empty cells.
+            columns, delimiter = line.rstrip(",;").split()[1:], line[-1] * (line[-1] in ",;")
         elif line.strip() and not line.startswith("#"):
-            if "\t" in line:
+            if delimiter:
+                cells = _cells(line, delimiter)
+            elif "\t" in line:
                 cells = line.split("\t")
             else:
                 cells = [quoted or bare for quoted, bare in re.findall(r'"([^"]*)"|(\S+)', line)]

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import UTC, tzinfo
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import islice
 from typing import Any
 from urllib.parse import unquote
@@ -14,7 +14,12 @@ from fingerpost.core.errors import InputError
 from fingerpost.core.wording import some
 from fingerpost.formats.access_logs.privacy import split_url
 from fingerpost.formats.access_logs.providers import FORMATS, LogFormat
-from fingerpost.formats.access_logs.request import LoggedRequest, LogReading, UnusableLog
+from fingerpost.formats.access_logs.request import (
+    LoggedRequest,
+    LogReading,
+    UnknownLog,
+    UnusableLog,
+)
 from fingerpost.formats.access_logs.times import parse_time
 
 Entry = Mapping[str, Any]
@@ -43,6 +48,8 @@ _NEEDED = ("path", "status", "time", "user_agent")
 _REQUEST_LINE = re.compile(r"([A-Z]{3,10}) (.*?)(?: HTTP/[\d.]+)?")
 _METHOD = re.compile(r"[A-Z_-]+")
 _RECENT_IDS = 100_000
+_COUNTS = ("count", "hits", "requests", "requestcount")
+_DAY = re.compile(r"\d{4}[-/.]\d\d?[-/.]\d\d?")
 
 
 def check_mapping(mapping: Mapping[str, str]) -> dict[str, str]:
@@ -78,7 +85,9 @@ class Fields:
         self.format = next(known, LogFormat(container))
         self._zone, self._reading = UTC if self.format.is_w3c else zone, reading
         places = {name: self._find(name, seen, mapping) for name in FIELDS}
-        self._pick = _picker(places, self.format.extras)
+        self._pick = _picker(
+            places, {name: _spelled(name, seen) or (name,) for name in self.format.extras}
+        )
         present = set(seen.values())
         missing = [name for name in _NEEDED if not present.intersection(places[name])]
         # Caddy leaves out a header that was not sent, so the first entries may all lack it.
@@ -86,7 +95,8 @@ class Fields:
         if missing and not may_come:
             is_request = self.format.is_request or bool
             if any(is_request(self._pick.validate_python(entry)) for entry in sample):
-                raise self._lacks(missing, list(seen))
+                raise self._in_a_list(sample[0]) or self._lacks(missing, list(seen))
+        self._note_summaries(sample, seen)
 
     def request(self, entry: Entry | str) -> LoggedRequest | None:
         """From an entry, or its JSON. None for one that is no request.
@@ -146,10 +156,7 @@ class Fields:
     def _find(
         self, name: str, seen: Mapping[str, Place], mapping: Mapping[str, str]
     ) -> list[Place]:
-        def spelled(wanted: str) -> Place | None:
-            alike = (place for key, place in seen.items() if _simple(key) == _simple(wanted))
-            return seen.get(wanted) or next(alike, None)
-
+        spelled = partial(_spelled, seen=seen)
         if name in mapping:
             if place := spelled(mapping[name]):
                 return [place]
@@ -172,12 +179,38 @@ class Fields:
         ]
         return [*places, min(fitting)[2]] if fitting else places
 
+    def _note_summaries(self, sample: Sequence[Entry], seen: Iterable[str]) -> None:
+        """A dashboard's export looks like a log, but may have a row for many requests."""
+        notes = []
+        if count := next((name for name in seen if _simple(name) in _COUNTS), None):
+            notes.append(
+                f"Each row counts as one request: the field {count!r} is not read. "
+                "If the rows are totals, export the requests themselves."
+            )
+        if all(_DAY.fullmatch(str(self._pick.validate_python(e)["time"])) for e in sample):
+            notes.append(
+                "The log has days but no times of day, so a client's requests on one day "
+                "count as one visit, in no known order."
+            )
+        self._reading.notes += [note for note in notes if note not in self._reading.notes]
+
+    def _in_a_list(self, entry: Entry) -> UnusableLog | None:
+        """As an API answers: `{"data": [...]}`."""
+        for key, value in entry.items():
+            is_list = isinstance(value, list) and value and isinstance(value[0], dict)
+            if is_list and key.isidentifier() and known_columns(_keys(value[0]), {}) > 2:
+                return UnusableLog(
+                    f"{self._reading.name} has its entries inside the list {key!r}. "
+                    f"Pipe them in: jq -c '.{key}[]' FILE | fingerpost logs -"
+                )
+        return None
+
     def _lacks(self, missing: Sequence[str], seen: list[str]) -> UnusableLog:
         name = self._reading.name
         if missing == ["user_agent"]:
             return no_user_agents(name, self.format.advice)
         flags = " ".join(f"--field {each}=NAME" for each in missing)
-        return UnusableLog(
+        return UnknownLog(
             f"{name} is not an access log in a known format: no field was found for "
             f"{', '.join(missing)}. If it is a log, say which they are: {flags}. "
             f"Its fields are: {_listed(seen)}."
@@ -202,6 +235,15 @@ def _simple(name: str) -> str:
     return re.sub(r"[\W_]+", "", name.lower())
 
 
+def _spelled(wanted: str, seen: Mapping[str, Place]) -> Place | None:
+    alike = (place for key, place in seen.items() if _simple(key) == _simple(wanted))
+    return seen.get(wanted) or next(alike, None)
+
+
+def _keys(entry: Entry) -> list[str]:
+    return [place[-1] for place in _places(entry)]
+
+
 def _places(entry: Entry, above: Place = ()) -> Iterator[Place]:
     for key, value in entry.items():
         yield (*above, key)
@@ -214,13 +256,16 @@ def _unquoted(user_agent: str) -> str:
     return unquote(unquote(user_agent)) if "%" in user_agent else user_agent.replace("+", " ")
 
 
-def _picker(places: Mapping[str, Sequence[Place]], extras: Sequence[str]) -> SchemaValidator:
+def _picker(places: Mapping[str, Sequence[Place]], extras: Mapping[str, Place]) -> SchemaValidator:
     """Takes just these fields from an entry, several times faster than parsing all of it."""
     anything = core_schema.with_default_schema(core_schema.any_schema(), default=None)
     text = core_schema.with_default_schema(
         core_schema.str_schema(coerce_numbers_to_str=True), default="", on_error="default"
     )
-    fields = {name: core_schema.typed_dict_field(anything, required=False) for name in extras}
+    fields = {
+        name: core_schema.typed_dict_field(anything, required=False, validation_alias=[*place])
+        for name, place in extras.items()
+    }
     for name, choices in places.items():
         # A header is a list, since it may be sent more than once.
         paths: list[list[str | int]] = [[*at, *first] for at in choices for first in ([0], [])]

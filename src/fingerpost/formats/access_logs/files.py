@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -28,6 +29,8 @@ _UNPACKERS: dict[bytes, Callable[[Any], Any]] = {
 _NOT_TEXT = {
     b"\x28\xb5\x2f\xfd": "is compressed with zstd. Pipe it in: zstdcat FILE | fingerpost logs -",
     b"PK\x03\x04": "is a zip file or a workbook. Unpack it, or save it as CSV.",
+    b"\xd0\xcf\x11\xe0": "is a workbook. Save it as CSV.",
+    b"7z\xbc\xaf": "is a 7z archive. Unpack it, and name the folder.",
     b"PAR1": "is a Parquet file. Have the log delivered as JSON or text, or convert it to CSV.",
 }
 
@@ -89,19 +92,28 @@ def text_blocks(file: LogFile, reading: LogReading) -> Iterator[str]:
                 f"{file.name} cannot be read: {error.strerror}. "
                 "Copy it to where you may read it, or pipe it in."
             ) from None
-        for mark, advice in _NOT_TEXT.items():
-            if start.startswith(mark):
-                raise UnusableLog(f"{file.name} {advice}")
         whole: Any = io.BufferedReader(_Rewound(start, stream))
         for mark, unpack in _UNPACKERS.items():
             if start.startswith(mark):
                 whole = stack.enter_context(unpack(whole))
         try:
-            yield from _decoded(iter(partial(whole.read1, _BLOCK_BYTES), b""))
+            first = whole.read1(_BLOCK_BYTES)
+            _require_text(first, file.name)
+            yield from _decoded(chain([first], iter(partial(whole.read1, _BLOCK_BYTES), b"")))
         except (OSError, EOFError, zlib.error, lzma.LZMAError):
             reading.notes.append(
                 f"{file.short_name} is damaged or cut short. It was read up to there."
             )
+
+
+def _require_text(start: bytes, name: str) -> None:
+    for mark, advice in _NOT_TEXT.items():
+        if start.startswith(mark):
+            raise UnusableLog(f"{name} {advice}")
+    if start.startswith(tuple(_UNPACKERS)):
+        raise UnusableLog(f"{name} is compressed twice. Unpack it once.")
+    if start[257:263] in (b"ustar\0", b"ustar ") and b"\0" in start[:257]:
+        raise UnusableLog(f"{name} is a tar archive. Unpack it, and name the folder.")
 
 
 class _Rewound(io.RawIOBase):

@@ -33,10 +33,15 @@ def _in_caddys_access_log(entry: Mapping[str, Any]) -> bool:
 def _from_a_visitor(entry: Mapping[str, Any]) -> bool:
     """What a Cloudflare Worker fetches for a visitor is logged beside the visitor's request."""
     return (
-        entry["ClientRequestSource"] in (None, "", "eyeball")
-        and entry["WorkerSubrequest"] not in (True, "true")
-        and entry["ParentRayID"] in (None, "", "0", "00")
+        _word(entry["ClientRequestSource"]) in ("", "eyeball")
+        and _word(entry["WorkerSubrequest"]) not in ("true", "1")
+        and _word(entry["ParentRayID"]) in ("", "0", "00", "0.0")
     )
+
+
+def _word(value: object) -> str:
+    """A spreadsheet saves `true` as `TRUE`, and a data frame as `True`."""
+    return str(value).strip().lower() if value else ""
 
 
 def _answered_by_vercel(entry: Mapping[str, Any]) -> bool:
@@ -114,7 +119,7 @@ FORMATS = (
             "user_agent": "user_agent",
             "content_type": "content_type",
         },
-        lambda entry: entry["log_type"] in (None, "", "traffic"),
+        lambda entry: _word(entry["log_type"]) in ("", "traffic"),
         ("log_type",),
         advice="Turn off the drain's option that excludes personally identifiable information.",
     ),

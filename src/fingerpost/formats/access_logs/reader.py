@@ -13,12 +13,21 @@ from fingerpost.formats.access_logs.combined import find_layout, read_combined
 from fingerpost.formats.access_logs.fields import NOT_WHOLE, Entry, Fields, no_user_agents
 from fingerpost.formats.access_logs.files import LogFile, lines_of, text_blocks
 from fingerpost.formats.access_logs.privacy import HIDDEN
-from fingerpost.formats.access_logs.request import LoggedRequest, LogReading, UnusableLog
+from fingerpost.formats.access_logs.request import (
+    LoggedRequest,
+    LogReading,
+    UnknownLog,
+    UnusableLog,
+)
 
 _HEAD_CHARS = 1 << 18
 _SAMPLE = 1000
 _JSON_STREAM = re.compile(r"\s*(\[\s*[{\]]|\{\s*\n)|[^\n]*\}\s*\{\"")
 _JSON_LINE = re.compile(r'[^"{]{0,200}\{\s*"')
+#: What `grep` puts before a line of one of several files, and Docker Compose before a service's.
+_PREFIX = re.compile(r"[^\s:\"]{0,200}(?:[._/-]log[\d.-]*|\.gz):(?=\S)|[\w.-]{1,80} +\| ")
+#: A request line or a JSON object, with its quotes escaped as in a JSON string or a CSV cell.
+_QUOTED_LINE = re.compile(r'\] [\\"]"[A-Z]{3,7} /|"\{[\\"]"\w|"#Fields: ')
 #: A time, a method, a status or a path.
 _HARMLESS_CELL = re.compile(r"\d{4}-\d\d-\d\d[\dT:.Z+ -]*|\d\d:\d\d:\d\d|[A-Z]{3,7}|\d{3}|/.*|-?")
 
@@ -73,8 +82,26 @@ def _head(blocks: Iterator[str]) -> str:
 def _open(
     head: str, rest: Iterator[str], mapping: Mapping[str, str], zone: tzinfo, reading: LogReading
 ) -> Iterable[LoggedRequest]:
+    try:
+        return _by_format(head, rest, mapping, zone, reading)
+    except UnknownLog:
+        if not _QUOTED_LINE.search(head):
+            raise
+        raise UnusableLog(
+            f"{reading.name} has each line of a log inside one field, as Docker and log services "
+            "save them. Export the raw lines, or pipe that field in: "
+            "jq -r .log FILE | fingerpost logs -"
+        ) from None
+
+
+def _by_format(
+    head: str, rest: Iterator[str], mapping: Mapping[str, str], zone: tzinfo, reading: LogReading
+) -> Iterable[LoggedRequest]:
     blocks, lines = chain([head], rest), head.split("\n")
     sample = [line for line in lines if line.strip()][:_SAMPLE]
+    rows = lines_of(blocks)
+    if all(map(_PREFIX.match, sample[:-1] or sample)) and not entries.find_header(lines, mapping):
+        rows, sample = map(_unprefixed, rows), [*map(_unprefixed, sample)]
 
     def named(found: Iterator[entries.Found], container: str) -> Iterable[LoggedRequest]:
         return _named(found, lambda some: Fields(some, container, mapping, zone, reading), reading)
@@ -83,21 +110,25 @@ def _open(
         return named(entries.json_stream(blocks), "JSON")
     as_json = sum(bool(_JSON_LINE.match(line)) for line in sample)
     if entries.is_w3c(sample):
-        return named(entries.w3c_rows(lines_of(blocks)), "W3C")
+        return named(entries.w3c_rows(rows), "W3C")
     if 2 * as_json <= len(sample) and (layout := find_layout(sample)):
         if layout.user_agent is None:
             raise no_user_agents(reading.name, "Set the server's log format to `combined`.")
         reading.formats[reading.name] = "combined"
-        return read_combined(lines_of(blocks), layout.request, layout.user_agent, zone, reading)
+        return read_combined(rows, layout.request, layout.user_agent, zone, reading)
     if 2 * as_json <= len(sample) and (header := entries.find_header(lines, mapping)):
-        return named(entries.csv_rows(lines_of(blocks), header), "CSV")
+        return named(entries.csv_rows(rows, header), "CSV")
     if as_json:
-        return named(entries.json_lines(lines_of(blocks)), "JSON")
+        return named(entries.json_lines(rows), "JSON")
     raise _no_log(reading.name)
 
 
-def _no_log(name: str) -> UnusableLog:
-    return UnusableLog(
+def _unprefixed(line: str) -> str:
+    return line[prefix.end() :] if (prefix := _PREFIX.match(line)) else line
+
+
+def _no_log(name: str) -> UnknownLog:
+    return UnknownLog(
         f"{name} is not an access log in a known format: combined (Apache, nginx), Caddy, "
         "Cloudflare, CloudFront, Vercel or Netlify. For other JSON, or CSV with a header, "
         "name the fields, as in --field path=url --field user_agent=ua."

@@ -30,6 +30,10 @@ class UnusableLog(InputError):
     """A file is no access log, or lacks a field that is needed."""
 
 
+class UnknownLog(UnusableLog):
+    """A file is in no format that is read."""
+
+
 @dataclass(slots=True)
 class LogReading:
     """What was met on the way through the files, apart from requests."""

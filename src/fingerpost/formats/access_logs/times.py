@@ -2,7 +2,6 @@
 
 import re
 from datetime import UTC, datetime, timedelta, timezone, tzinfo
-from email.utils import parsedate_to_datetime
 from functools import lru_cache
 from zoneinfo import ZoneInfo
 
@@ -12,7 +11,24 @@ _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct",
 _COMMON = re.compile(r"(\d\d)/([A-Za-z]{3})/(\d{4})[: ](\d\d):(\d\d)(?:\.\d+)? ?([+-]\d\d:?\d\d)?")
 _OFFSET = re.compile(r"(?:UTC|GMT)?([+-])([01]?\d|2[0-3]):?([0-5]\d)?", re.I)
 _NUMBER = re.compile(r"\d{9,19}(\.\d+)?")
-_YEAR_FIRST = re.compile(r"(\d{4})[/.](\d\d)[/.](\d\d)")
+_CLOCK = (
+    r"(?:(?:T|,?\s(?:@\s|at\s)?)(?P<hour>\d\d?):(?P<rest>\d\d(?::\d\d(?:[.,]\d+)?)?)"
+    r"\s?(?P<half>[AP]M)?\s?(?P<zone>[A-Z]{1,3})?(?P<offset>[+-]\d\d:?\d\d)?(?: \([\w ]+\))?)?"
+)
+#: As spreadsheets and dashboards show a time, where the day cannot be taken for the month.
+_SHOWN = [
+    re.compile(r"(?:[a-z]{3,9},? )??" + day + _CLOCK, re.I)
+    for day in (
+        r"(?P<year>\d{4})[-/.](?P<month>\d\d?)[-/.](?P<day>\d\d?)",
+        r"(?P<day>\d\d?)[ -](?P<month>[a-z]{3,9})[ -](?P<year>\d{4})",
+        r"(?P<month>[a-z]{3,9}) +(?P<day>\d\d?),? (?P<year>\d{4})",
+    )
+]
+#: The zones that mail and HTTP dates may name, less CST, which is China's too.
+_ZONES = {"": "", "Z": "Z", "UT": "Z", "UTC": "Z", "GMT": "Z", "EDT": "-04", "EST": "-05"}
+_ZONES |= {"CDT": "-05", "MDT": "-06", "MST": "-07", "PDT": "-07", "PST": "-08"}
+#: C's `asctime`, as in `Mon Mar  2 12:00:00 2026`.
+_YEAR_LAST = re.compile(r"(.* \d\d?)( \d\d:\d\d:\d\d.*)( \d{4})")
 #: 1990 and 2100. Between them, a number's size says whether it counts seconds or a part of one.
 _EARLIEST, _LATEST = 631_152_000, 4_102_444_800
 _UNKNOWN = "its time is not like 2026-03-31T14:05:00Z, 31/Mar/2026:14:05:00 +0000 or a Unix time"
@@ -29,7 +45,7 @@ def parse_time(logged: object, zone: tzinfo) -> float:
             seconds = _start_of_minute(logged[:17] + logged[20:], zone) + int(logged[18:20])
         else:
             seconds = _from_text(logged.strip("[] "), zone)
-    except (ValueError, OverflowError):
+    except (ValueError, OverflowError, KeyError):
         raise ValueError(_UNKNOWN) from None
     if not _EARLIEST < seconds < _LATEST:
         raise ValueError(_UNKNOWN)
@@ -75,12 +91,27 @@ def _from_text(text: str, zone: tzinfo) -> float:
             return _from_number(float(text))
         if text[2:3] == "/" and len(text) < 40:
             return parse_time(text, zone)
-        if text[:3].isalpha():
-            return _seconds(parsedate_to_datetime(text), zone)
-        text = _YEAR_FIRST.sub(r"\1-\2-\3", text, count=1)
     if text.endswith((" UTC", " GMT")):
-        text = text[:-4] if text[-9:-8] in "+-" else text[:-4] + "Z"
-    return _seconds(datetime.fromisoformat(text.replace(" +", "+").replace(" -", "-")), zone)
+        text = text[:-4] if text[-9:-8] in ("+", "-") and ":" in text[:-9] else text[:-4] + "Z"
+    try:
+        return _seconds(datetime.fromisoformat(text.replace(" +", "+").replace(" -", "-")), zone)
+    except ValueError:
+        return _seconds(_as_shown(text[:100]), zone)
+
+
+def _as_shown(text: str) -> datetime:
+    if late := _YEAR_LAST.fullmatch(text):
+        text = late.expand(r"\1\3\2")
+    found = next(filter(None, (form.fullmatch(text) for form in _SHOWN)), None)
+    if not found:
+        raise ValueError
+    month, hour = found["month"], int(found["hour"] or 0)
+    number = int(month) if month.isdecimal() else _MONTHS.index(month[:3].lower()) + 1
+    if found["half"]:
+        hour = hour % 12 + 12 * (found["half"].upper() == "PM")
+    offset = found["offset"] or _ZONES[(found["zone"] or "").upper()]
+    day = f"{found['year']}-{number:02}-{int(found['day']):02}"
+    return datetime.fromisoformat(f"{day}T{hour:02}:{found['rest'] or '00'}{offset}")
 
 
 def _seconds(moment: datetime, zone: tzinfo) -> float:
