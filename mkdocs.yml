@@ -16,6 +16,9 @@ nav:
   - Without a key:
       - measure.md
       - improve.md
+      - generate.md
+      - contents.md
+      - twins.md
       - check.md
       - logs.md
       - reports.md

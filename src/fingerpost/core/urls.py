@@ -8,7 +8,7 @@ from functools import lru_cache
 from urllib.parse import quote, unquote, urljoin, urlsplit
 
 from fingerpost.core import limits
-from fingerpost.core.generators import TWIN_SUFFIX, TWINS_OF_A_FILE, TWINS_OF_A_FOLDER
+from fingerpost.core.generators.files import TWIN_SUFFIX, TWINS_OF_A_FILE, TWINS_OF_A_FOLDER
 
 #: How the address of an index starts that is made for one measurement, and served nowhere.
 GENERATED = "generated://"

@@ -10,7 +10,8 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from fingerpost.core import limits, urls
 from fingerpost.core.errors import LimitExceeded
-from fingerpost.core.generators import APP_ROOT, COLOURS_CODE, DRAWN_FORMULA, FILLED_IN, MENU_METAS
+from fingerpost.core.generators.markup import APP_ROOT, COLOURS_CODE, DRAWN_FORMULA, FILLED_IN
+from fingerpost.core.generators.pages import MENU_METAS
 from fingerpost.formats.main_text import BREAK, words_of
 from fingerpost.formats.main_text import main_of as main_of
 from fingerpost.formats.relations import Relation

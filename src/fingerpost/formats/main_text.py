@@ -6,8 +6,8 @@ from functools import lru_cache
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode, SelectolaxError
 
-from fingerpost.core import generators
 from fingerpost.core.errors import InputError
+from fingerpost.core.generators import markup
 
 #: Stands where a block was taken out, so that the words on either side do not run together.
 BREAK = "\x1e"
@@ -19,7 +19,7 @@ _NEVER_CONTENT = (
 )
 _AROUND_THE_BODY = "body > header, header:has(nav):not(:has(h1)), aside, [role=banner]"
 # Highlighted code has thousands of spans, so only a few kinds of span are looked at.
-_WITH_A_CLASS = f"[class]:not(span), span[class]:is({generators.SPANS_THAT_ARE_NOT_TEXT})"
+_WITH_A_CLASS = f"[class]:not(span), span[class]:is({markup.SPANS_THAT_ARE_NOT_TEXT})"
 _SUSPECTS = "[hidden], [role], [aria-hidden=true], [style]:not(span), [style*=clip], form, aside"
 _ROLES = frozenset(
     "navigation search contentinfo dialog alertdialog tooltip menu menubar listbox".split()  # noqa: SIM905
@@ -34,7 +34,7 @@ _NOT_DISPLAYED = re.compile(r"(^|;)(display:none|visibility:hidden)")
 _NO_WIDGET = "pre, table, pre span > div > span + div[aria-hidden=true]"
 _SEARCH_FIELD = "input:is([type=search], [name=q], [name=query], [name=search], [name=s])"
 _DATED = re.compile(
-    rf"(this page was |page )?({'|'.join(generators.LAST_UPDATED)})( on| at| by|于|时间|日)?\s*"
+    rf"(this page was |page )?({'|'.join(markup.LAST_UPDATED)})( on| at| by|于|时间|日)?\s*"
     r"([:：].{0,60}|(?<= on)|.{0,30}\d.{0,50})",
     re.I,
 )
@@ -139,9 +139,9 @@ def _is_furniture(node: LexborNode) -> bool:
 def _named(classes: str) -> str:
     """What an element's classes say that it is."""
     names = re.sub(r"(?<=[a-z])(?=[A-Z])|_+", "-", classes).lower().split()
-    for kind, pattern in generators.PARTS_BY_CLASS.items():
+    for kind, pattern in markup.PARTS_BY_CLASS.items():
         if any(map(pattern.fullmatch, names)):
-            shown_when_wide = kind == "hidden" and generators.SHOWN_AGAIN.search(classes)
+            shown_when_wide = kind == "hidden" and markup.SHOWN_AGAIN.search(classes)
             return "" if shown_when_wide else kind
     return ""
 
@@ -154,7 +154,7 @@ def _opens(node: LexborNode) -> bool:
         return False
     for each in filter(None, (node, node.parent, node.parent and node.parent.parent)):
         said = " ".join(each.attrs.get(name) or "" for name in ("role", "class", "id"))
-        if each.tag not in ("main", "body", "html") and generators.OPENS_ON_A_CLICK.search(said):
+        if each.tag not in ("main", "body", "html") and markup.OPENS_ON_A_CLICK.search(said):
             return True
     if node.attrs.get("aria-hidden") == "true":
         return False
@@ -205,7 +205,7 @@ def _last_in(node: LexborNode) -> LexborNode | None:
 
 def _dates(main: LexborNode, text: str) -> Iterator[LexborNode]:
     """Lines such as "Last updated on 3 May", in a theme that gives them no class."""
-    if any(words in text for words in generators.LAST_UPDATED):
+    if any(words in text for words in markup.LAST_UPDATED):
         for node in _below(main, ":is(p, div):not(table *, li *, dd *, pre *):not(:has(p, div))"):
             if _DATED.fullmatch(words_of(node)) and not _is_written(node):
                 yield node

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from urllib.parse import unquote
 
-from fingerpost.core.generators import STORAGE_FOLDER
+from fingerpost.core.generators.names import STORAGE_FOLDER
 from fingerpost.formats.passages import fold
 from fingerpost.generation.grouping import OPTIONAL, MenuItem
 from fingerpost.generation.labels import is_generic, is_of_the_whole

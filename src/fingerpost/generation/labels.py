@@ -2,7 +2,8 @@
 
 import re
 
-from fingerpost.core.generators import STORAGE_FOLDER, UNTITLED
+from fingerpost.core.generators.names import STORAGE_FOLDER
+from fingerpost.core.generators.pages import UNTITLED
 from fingerpost.formats.passages import fold
 from fingerpost.generation.languages import is_language_name, is_our_heading
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from fingerpost.core import urls
-from fingerpost.core.generators import MENU_FILE, REFERENCE_HEADING
+from fingerpost.core.generators.names import MENU_FILE, REFERENCE_HEADING
 from fingerpost.formats.html import base_of, parse_tree, select
 from fingerpost.generation.labels import is_edition_name, is_interface_text
 from fingerpost.generation.markup import tidy

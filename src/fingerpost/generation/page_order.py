@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Sequence
 from html import unescape
 
 from fingerpost.core import urls
-from fingerpost.core.generators import UP_LINK
+from fingerpost.core.generators.names import UP_LINK
 from fingerpost.site.origin import text_of
 from fingerpost.site.pages import Page
 from fingerpost.site.site import Site

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from itertools import dropwhile
 
 from fingerpost.core import urls
-from fingerpost.core.generators import AGENT_RULES, FLAT_REFERENCE_KINDS, STORAGE_FOLDER
+from fingerpost.core.generators.names import STORAGE_FOLDER
+from fingerpost.core.generators.pages import AGENT_RULES, FLAT_REFERENCE_KINDS
 from fingerpost.generation.folders import Folders, ancestors_of, natural_order, parent_of
 from fingerpost.generation.grouping import (
     OPTIONAL,

@@ -8,13 +8,9 @@ from itertools import chain, islice, pairwise, takewhile
 from urllib.parse import unquote
 
 from fingerpost.core import urls
-from fingerpost.core.generators import (
-    BRACKETS_ITS_NAME,
-    OF_A_GENERATOR,
-    STARTER_NAME,
-    TEMPLATE_SYNTAX,
-    UNTITLED,
-)
+from fingerpost.core.generators.markup import TEMPLATE_SYNTAX
+from fingerpost.core.generators.names import BRACKETS_ITS_NAME, OF_A_GENERATOR, STARTER_NAME
+from fingerpost.core.generators.pages import UNTITLED
 from fingerpost.formats.html import parse_tree
 from fingerpost.formats.passages import fold
 from fingerpost.generation.grouping import bare_name

@@ -13,8 +13,9 @@ from typing import NamedTuple
 
 from selectolax.lexbor import LexborNode
 
-from fingerpost.core import generators, urls
+from fingerpost.core import urls
 from fingerpost.core.findings import Severity
+from fingerpost.core.generators import markup
 from fingerpost.core.wording import some
 from fingerpost.formats.html import parse_tree, select
 from fingerpost.formats.main_text import main_of, words_of
@@ -173,9 +174,9 @@ def _run_together(copy: Copy) -> Iterator[Damage]:
         if not any(_BLANK.sub("", text) in suspects for text in _samples([page])):
             continue
         forms: dict[str, list[list[str]]] = defaultdict(list)
-        for markup in _PRE.findall(text_of(page.response)):
-            suspect = suspects.get(_BLANK.sub("", unescape(_TAG.sub("", markup))))
-            if suspect and (pre := parse_tree(markup).css_first("pre")):
+        for written in _PRE.findall(text_of(page.response)):
+            suspect = suspects.get(_BLANK.sub("", unescape(_TAG.sub("", written))))
+            if suspect and (pre := parse_tree(written).css_first("pre")):
                 forms[suspect].append(code_lines(pre))
         for code, found in forms.items():
             # The page may have it on one line too, or wrap one command with backslashes.
@@ -189,8 +190,8 @@ def _flattened_code(copy: Copy) -> Iterator[Damage]:
     pages = () if copy.cut.code else _marked(copy.pages, (b"<pre",))
     texts = list(copy.slabs()) if pages else []
     for page in pages:
-        for markup in _PRE.findall(text_of(page.response))[:3]:
-            pre = parse_tree(markup).css_first("pre")
+        for written in _PRE.findall(text_of(page.response))[:3]:
+            pre = parse_tree(written).css_first("pre")
             lines = code_lines(pre) if pre else []
             code = " ".join(" ".join(lines).split())
             if len(lines) > 2 and len(code) >= _LEAST_CODE and any(code in text for text in texts):
@@ -203,7 +204,7 @@ def _terminals(copy: Copy) -> Iterator[Damage]:
     pages = _marked(copy.pages, _TERMINAL_MARKS)
     texts = [text.replace("\\", "") for text in copy.slabs()] if pages else []
     for page in pages:
-        for terminal in select(parse_tree(text_of(page.response)), generators.TERMINALS):
+        for terminal in select(parse_tree(text_of(page.response)), markup.TERMINALS):
             lines = [line for node in terminal.iter() if (line := node.text().strip())]
             for joined in map("".join, pairwise(lines)):
                 if len(joined) >= _LEAST_CODE and any(joined in text for text in texts):
@@ -246,7 +247,7 @@ def _pop_ups(copy: Copy) -> Iterator[Damage]:
     for page in _marked(copy.pages, _POP_UP_MARKS) if copy.cut.code else ():
         samples = [m for m in _PRE.findall(text_of(page.response)) if _POP_UP.search(m)]
         tree = parse_tree("".join(samples[:3]))
-        for node in select(tree, f"pre :is({generators.POP_UPS})")[:_MOST_PAGES]:
+        for node in select(tree, f"pre :is({markup.POP_UPS})")[:_MOST_PAGES]:
             # The word, with its pop-up before or after it.
             said, with_word = words_of(node), words_of(node.parent)
             is_telling = len(fold(with_word)) > len(fold(said)) >= 12
@@ -262,7 +263,7 @@ def detached_tabs(copy: Copy) -> Iterator[Damage]:
         return
     for page in pages:
         found: list[Damage] = []
-        for row in select(parse_tree(text_of(page.response)), generators.TAB_ROWS):
+        for row in select(parse_tree(text_of(page.response)), markup.TAB_ROWS):
             labels = [words_of(tab) for tab in row.css("[role=tab]") or row.css("label")]
             panels = _panels_of(row)
             if len(labels) == len(panels) > 1 and _are_detached(labels, panels, haystack):
@@ -303,7 +304,7 @@ def _panels_of(row: LexborNode) -> list[LexborNode]:
     for _ in range(3):
         if holder is None:
             break
-        if panels := select(holder, generators.TAB_PANELS):
+        if panels := select(holder, markup.TAB_PANELS):
             beside = panels[0].parent
             return [p for p in panels if p.parent and beside and p.parent.mem_id == beside.mem_id]
         holder = holder.parent

@@ -13,8 +13,8 @@ from itertools import chain
 
 from selectolax.lexbor import LexborNode
 
-from fingerpost.core import generators
 from fingerpost.core.errors import LimitExceeded
+from fingerpost.core.generators import markup
 from fingerpost.formats.html import parse_tree
 from fingerpost.formats.main_text import main_of, words_of
 from fingerpost.formats.outline import Passage, outline
@@ -207,7 +207,7 @@ def _running_text(holder: LexborNode) -> Iterator[str]:
         elif node.tag in ("p", "tr", "dd") or (node.tag == "li" and not node.css_first("p, pre")):
             yield from [] if node.css_first(_CONTROLS) else [words_of(node)]
         elif _OF_MARKDOWN.fullmatch(node.tag or "") or (
-            name and generators.AROUND_MARKDOWN.search(name)
+            name and markup.AROUND_MARKDOWN.search(name)
         ):
             waiting += node.iter()
             yield from (pre.text() for pre in (node.css(_FRAMED_CODE) if name else ()))

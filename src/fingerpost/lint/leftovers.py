@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from fingerpost.core.generators import NO_VALUE, SOURCE_SYNTAX, SYNTAX_MARKS, TEMPLATE_SYNTAX
+from fingerpost.core.generators.markup import NO_VALUE, SOURCE_SYNTAX, SYNTAX_MARKS, TEMPLATE_SYNTAX
 from fingerpost.lint.prose import INLINE_CODE
 
 #: A comment, a link definition that stands for one, and a formula, whose braces are TeX's.

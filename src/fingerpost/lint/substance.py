@@ -13,7 +13,7 @@ from urllib.parse import unquote
 
 from selectolax.lexbor import LexborNode
 
-from fingerpost.core import generators
+from fingerpost.core.generators import markup
 from fingerpost.formats.html import inspect_html, parse_tree, select
 from fingerpost.formats.links import rewrite_links
 from fingerpost.formats.main_text import BREAK, main_of, words_of
@@ -64,7 +64,7 @@ _PARTLY_SHOWN = re.compile(r"---cut|^\s*(?:// @\w|#(?: fn| use| let|\s*$))|\bhid
 #: What an embedded video says where it cannot run, and what a theme says of a page's age.
 _NOT_THE_AUTHORS = re.compile(
     r"(?:enable|execute) javascript|browser (?:does not|doesn.t) support|"
-    + "|".join(generators.LAST_UPDATED),
+    + "|".join(markup.LAST_UPDATED),
     re.I,
 )
 #: The number of an item that the page shows within a paragraph. A converter numbers it afresh.
@@ -120,7 +120,7 @@ def unshown_parts(markdown: str) -> str:
 def has_unsent_parts(page: Page) -> bool:
     """Whether the page has tabs or folded parts whose text comes only when they are opened."""
     tree = parse_tree(text_of(page.response))
-    panels = select(tree, generators.OPENED_BY_SCRIPT)
+    panels = select(tree, markup.OPENED_BY_SCRIPT)
     return len(tree.css("[role=tab]")) > len(panels) or not all(map(words_of, panels))
 
 
@@ -135,12 +135,12 @@ def code_lines(pre: LexborNode) -> list[str]:
 
 def _page_substance(site: Site, page: Page) -> Iterator[Piece]:
     tree = parse_tree(text_of(page.response))
-    for node in reversed(select(tree, f"pre :is({generators.POP_UPS}, {generators.CODE_REMARKS})")):
+    for node in reversed(select(tree, f"pre :is({markup.POP_UPS}, {markup.CODE_REMARKS})")):
         node.replace_with(_GAP)
     main = main_of(tree, site.leave_out)
     if main is None:
         return
-    for node in reversed(select(main, generators.INCIDENTAL)):
+    for node in reversed(select(main, markup.INCIDENTAL)):
         # A box that only says it has a title is not that title.
         is_box = "-titled" in (node.attrs.get("class") or "")
         if node.mem_id != main.mem_id and not is_box and node.css_first("h1, h2") is None:
@@ -151,7 +151,7 @@ def _page_substance(site: Site, page: Page) -> Iterator[Piece]:
     links = select(main, "a:not(pre a, :has(p, div, h2, h3, h4))")
     for node in reversed([link for link in links if word_count(link.text()) <= _LINK_WORDS]):
         node.replace_with(_GAP)
-    for node in reversed(select(main, generators.RESPELLED)):
+    for node in reversed(select(main, markup.RESPELLED)):
         node.replace_with(_GAP)
     code: list[Piece] = []
     for pre in reversed(select(main, "pre:not(pre pre)")):

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from fingerpost.core import limits, urls
-from fingerpost.core.generators import BUNDLE_PART
+from fingerpost.core.generators.files import BUNDLE_PART
 from fingerpost.core.responses import Response
 from fingerpost.formats.links import links_in
 from fingerpost.site.mapped import MappedSite

@@ -5,7 +5,7 @@ from collections import Counter
 from functools import cached_property
 
 from fingerpost.core import urls
-from fingerpost.core.generators import (
+from fingerpost.core.generators.pages import (
     DRAFT_METAS,
     DRAFT_PATH,
     DRAFT_TITLE,

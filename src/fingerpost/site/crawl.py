@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 
 from fingerpost.core import limits, urls
-from fingerpost.core.generators import EXPORTED_REDIRECT, SCRIPTED_MOVE
+from fingerpost.core.generators.pages import EXPORTED_REDIRECT, SCRIPTED_MOVE
 from fingerpost.core.hashes import sample_key
 from fingerpost.core.responses import Kind, Problem, Visit
 from fingerpost.formats.html import HtmlPage

@@ -7,7 +7,7 @@ from enum import Enum, auto
 from functools import cached_property
 
 from fingerpost.core import urls
-from fingerpost.core.generators import VERSION_LISTS
+from fingerpost.core.generators.files import VERSION_LISTS
 from fingerpost.core.responses import Accept, Kind, Problem, Response
 from fingerpost.site.discovery import IndexedSite
 from fingerpost.site.kinds import kind_by_name

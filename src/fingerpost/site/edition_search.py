@@ -8,7 +8,7 @@ from dataclasses import replace
 from itertools import islice, pairwise
 
 from fingerpost.core import limits, urls
-from fingerpost.core.generators import VERSION_LISTS
+from fingerpost.core.generators.files import VERSION_LISTS
 from fingerpost.core.responses import Kind, Visit
 from fingerpost.formats.links import links_in
 from fingerpost.formats.versions import is_unreadable, parse_versions

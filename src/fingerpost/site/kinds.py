@@ -5,7 +5,7 @@ from functools import lru_cache
 from urllib.parse import unquote
 
 from fingerpost.core import urls
-from fingerpost.core.generators import BUNDLE_PART
+from fingerpost.core.generators.files import BUNDLE_PART
 from fingerpost.core.responses import Kind
 
 _BY_NAME = (

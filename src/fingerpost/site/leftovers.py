@@ -9,7 +9,7 @@ from collections.abc import Collection
 from statistics import median
 
 from fingerpost.core import urls
-from fingerpost.core.generators import (
+from fingerpost.core.generators.pages import (
     AGENT_RULES,
     BUILD_REPORT,
     COVERAGE_REPORT,

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
 from fingerpost.core import urls
-from fingerpost.core.generators import SOURCE_FOLDER, TWIN_TREE
+from fingerpost.core.generators.files import SOURCE_FOLDER, TWIN_TREE
 from fingerpost.core.responses import Response
 from fingerpost.formats.html import HtmlPage
 from fingerpost.site.scope import Scope

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping
 
 from fingerpost.core import urls
-from fingerpost.core.generators import TWINS_APART
+from fingerpost.core.generators.files import TWINS_APART
 from fingerpost.core.responses import Accept, Kind, Response, Visit
 from fingerpost.formats.passages import fold
 from fingerpost.site.discovery import IndexedSite, is_twin_of_its_folder

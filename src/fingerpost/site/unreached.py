@@ -7,7 +7,7 @@ from pathlib import Path
 from urllib.parse import quote
 
 from fingerpost.core import urls
-from fingerpost.core.generators import DRAFT_PATH, MACHINERY, SCRIPTED_MOVE
+from fingerpost.core.generators.pages import DRAFT_PATH, MACHINERY, SCRIPTED_MOVE
 from fingerpost.site.discovery import IndexedSite
 from fingerpost.site.origin import text_of
 from fingerpost.site.pages import Pages

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from selectolax.lexbor import LexborNode
 
-from fingerpost.core import generators
+from fingerpost.core.generators import markup
 from fingerpost.formats.html import select
 from fingerpost.generation.markdown.rendered import SHORT, next_element, squeezed
 
@@ -67,7 +67,7 @@ def _panels_near(row: LexborNode) -> int:
     for _ in range(_LEVELS):
         if around is None or around.css_first("h1") is not None:
             break
-        if panels := select(around, generators.TAB_PANELS):
+        if panels := select(around, markup.TAB_PANELS):
             return sum(bool(panel.text().strip()) for panel in panels)
         if any(child.tag in ("h2", "h3") for child in around.iter()):
             break

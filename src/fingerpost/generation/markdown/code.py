@@ -7,7 +7,7 @@ from itertools import islice
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from fingerpost.core.generators import CHANGED_LINES, CODE_NOTES, CODE_WITHOUT_PRE, TERMINALS
+from fingerpost.core.generators.markup import CHANGED_LINES, CODE_NOTES, CODE_WITHOUT_PRE, TERMINALS
 from fingerpost.formats.html import select
 from fingerpost.formats.main_text import BREAK, words_of
 from fingerpost.generation.markdown.nodes import (

@@ -7,7 +7,7 @@ from urllib.parse import unquote
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from fingerpost.core import generators
+from fingerpost.core.generators import markup
 from fingerpost.formats.html import select
 from fingerpost.formats.main_text import words_of
 from fingerpost.generation.markdown.nodes import (
@@ -47,7 +47,7 @@ def keep_worded_buttons(tree: LexborHTMLParser) -> None:
             continue
         if holder is None or not any(map(str.isalnum, words)) or is_within(button, "pre", "nav"):
             continue
-        acts = holder.tag == "td" and generators.INTERFACE_WORDS.fullmatch(squeezed(words))
+        acts = holder.tag == "td" and markup.INTERFACE_WORDS.fullmatch(squeezed(words))
         copies = re.search("copy|clipboard", classes(button))
         if (acts or copies) and button.css_first("code") is None:
             continue
@@ -126,21 +126,21 @@ def _heads_code(node: LexborNode) -> bool:
 
 def drop_controls(main: LexborNode, page_url: str) -> None:
     links = [link for link in main.css("a[href]") if _acts_on_page(link, page_url)]
-    pagers = [_pager_of(link, main) for link in select(main, generators.NEIGHBOUR_LINKS)]
-    unread = [node for node in select(main, generators.NOT_FOR_READING) if _is_unread(node)]
-    icons = [node for node in select(main, generators.ICON_FONTS) if _is_icon(node)]
+    pagers = [_pager_of(link, main) for link in select(main, markup.NEIGHBOUR_LINKS)]
+    unread = [node for node in select(main, markup.NOT_FOR_READING) if _is_unread(node)]
+    icons = [node for node in select(main, markup.ICON_FONTS) if _is_icon(node)]
     waiting = [
         node
         for node in select(main, "div:is([class*=loading], [class*=spinner], [class*=skeleton])")
         if _WAITS.search(classes(node)) and _is_short(node, _LONGEST_LABEL)
     ]
     keys = [key for key in select(main, _KEYS) if letters(key) == 1 and in_a_sentence(key)]
-    feet = [foot for foot in select(main, generators.FOOTERS) if _is_foot(foot, main)]
+    feet = [foot for foot in select(main, markup.FOOTERS) if _is_foot(foot, main)]
     found = [*links, *filter(None, pagers), *unread, *icons, *waiting, *keys, *feet]
     found += (*_invitations(links), *_widgets(main), *filter(_only_unfolds, main.css("summary")))
     found += (item for item in main.css("li:has(> hr:only-child)") if not letters(item))
     found += (node for node in main.css("a span[class]:last-child") if _is_notice(node))
-    found += (*_leads_on(main, page_url), *_anchors(main), *select(main, generators.THEME_PARTS))
+    found += (*_leads_on(main, page_url), *_anchors(main), *select(main, markup.THEME_PARTS))
     found += (node for node in main.css("span[style*=none]:not(pre *)") if _is_undisplayed(node))
     found += _ways_back(main)
     remove_all([node for node in found if node.mem_id != main.mem_id])
@@ -157,7 +157,7 @@ def _leads_on(main: LexborNode, page_url: str) -> list[LexborNode]:
     found = {
         link.mem_id: link
         for link in main.css("a[href]:last-of-type")
-        if generators.READ_MORE.fullmatch(squeezed(link.text())) and not link.text().islower()
+        if markup.READ_MORE.fullmatch(squeezed(link.text())) and not link.text().islower()
         if (after := beside(link)) is None or after.tag == "br"
     }
     linked = {a.attrs.get("href") for a in main.css("a") if a.mem_id not in found} if found else ()
@@ -168,7 +168,7 @@ def _leads_on(main: LexborNode, page_url: str) -> list[LexborNode]:
 
 def _widgets(main: LexborNode) -> list[LexborNode]:
     """Where no element marks the main text, it takes in all that the theme sets around it."""
-    named = select(main, generators.AROUND_A_POST) if main.tag == "body" else []
+    named = select(main, markup.AROUND_A_POST) if main.tag == "body" else []
     short = (node for node in named if _is_short(node, _LONGEST_NOTE))
     return [node for node in short if node.css_first("h2, p:not([class])") is None]
 
@@ -176,11 +176,11 @@ def _widgets(main: LexborNode) -> list[LexborNode]:
 def _only_unfolds(summary: LexborNode) -> bool:
     """A twin has nothing folded, so "Show code" would ask for what is there already."""
     label = squeezed(summary.text())
-    return bool(generators.FOLD_LABEL.fullmatch(label)) and summary.css_first("code, a") is None
+    return bool(markup.FOLD_LABEL.fullmatch(label)) and summary.css_first("code, a") is None
 
 
 def _is_notice(node: LexborNode) -> bool:
-    return bool(generators.LINK_NOTICE.fullmatch(squeezed(node.text())))
+    return bool(markup.LINK_NOTICE.fullmatch(squeezed(node.text())))
 
 
 def _is_short(node: LexborNode, most: int) -> bool:
@@ -204,8 +204,8 @@ def _acts_on_page(link: LexborNode, page_url: str) -> bool:
     own = page_url.partition("://")[2].removesuffix(".html").rstrip("/")
     _, named, rest = unquote(query).partition(own)
     hands_over = named and "/" in own and not re.match(r"/?(?!index\.)[\w-]", rest)
-    shares = query and generators.SHARE_ADDRESS.search(f"{address}?{query}")
-    acts = hands_over or shares or generators.EDIT_ADDRESS.search(address)
+    shares = query and markup.SHARE_ADDRESS.search(f"{address}?{query}")
+    acts = hands_over or shares or markup.EDIT_ADDRESS.search(address)
     return bool(acts) and not in_a_sentence(link)
 
 
@@ -229,7 +229,7 @@ def _pager_of(link: LexborNode, main: LexborNode) -> LexborNode | None:
         is_small = letters_outside(above, "a") <= 2 * _LONGEST_LABEL and len(above.css("a")) <= 6
         if above.mem_id == main.mem_id or not is_small or above.css_first(f"pre, {HEADINGS}"):
             break
-        if all(p.css_first(generators.NEIGHBOUR_LINKS) for p in above.css("p:not(a *)")):
+        if all(p.css_first(markup.NEIGHBOUR_LINKS) for p in above.css("p:not(a *)")):
             pager = above
     return pager
 
@@ -238,7 +238,7 @@ def _is_unread(node: LexborNode) -> bool:
     is_marked = node.attrs.get("role") in ("toolbar", "progressbar") or any(
         name in node.attrs for name in ("data-pagefind-ignore", "data-nosnippet")
     )
-    if not (is_marked or generators.UNREAD_CLASS.search(node.attrs.get("class") or "")):
+    if not (is_marked or markup.UNREAD_CLASS.search(node.attrs.get("class") or "")):
         return False
     others = (beside(node), beside(node, before=True))
     if len(node.css("p")) > 1 and any(words_of(other) == words_of(node) for other in others):

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from fingerpost.core.generators import FOLD_LABEL, INTERFACE_WORDS, READ_MORE
+from fingerpost.core.generators.markup import FOLD_LABEL, INTERFACE_WORDS, READ_MORE
 from fingerpost.generation.markdown.rendered import (
     SHORT,
     Rendered,

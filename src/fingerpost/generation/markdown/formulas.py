@@ -6,7 +6,7 @@ from unicodedata import name, normalize
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from fingerpost.core.generators import DRAWN_FORMULA
+from fingerpost.core.generators.markup import DRAWN_FORMULA
 from fingerpost.formats.html import select
 from fingerpost.formats.main_text import words_of
 from fingerpost.generation.markdown.nodes import children, is_within, put_before, rewrite

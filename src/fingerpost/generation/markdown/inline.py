@@ -5,7 +5,7 @@ from html import escape
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from fingerpost.core.generators import FOOTNOTE_LINKS, ICONS
+from fingerpost.core.generators.markup import FOOTNOTE_LINKS, ICONS
 from fingerpost.formats.html import select
 from fingerpost.formats.main_text import words_of
 from fingerpost.generation.markdown.nodes import beside, classes, in_a_sentence, is_within, rewrite

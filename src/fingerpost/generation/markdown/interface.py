@@ -7,7 +7,7 @@ from functools import cache
 
 from selectolax.lexbor import LexborNode
 
-from fingerpost.core.generators import FOLD_LABEL, INTERFACE_WORDS, READ_MORE
+from fingerpost.core.generators.markup import FOLD_LABEL, INTERFACE_WORDS, READ_MORE
 from fingerpost.generation.markdown.doubts import (
     ICON_NAME,
     LEVELS,

@@ -6,7 +6,7 @@ from html import escape
 from selectolax.lexbor import LexborNode
 
 from fingerpost.core import urls
-from fingerpost.core.generators import NO_ALT
+from fingerpost.core.generators.markup import NO_ALT
 from fingerpost.formats.html import select
 from fingerpost.formats.main_text import words_of
 from fingerpost.generation.markdown.nodes import (

@@ -4,7 +4,7 @@ import re
 
 from selectolax.lexbor import LexborHTMLParser
 
-from fingerpost.core.generators import SOURCE_SYNTAX, TEMPLATE_SYNTAX
+from fingerpost.core.generators.markup import SOURCE_SYNTAX, TEMPLATE_SYNTAX
 from fingerpost.generation.markdown.rendered import Rendered, as_inline, only_words, squeezed
 
 #: What words alone do not show to be there.

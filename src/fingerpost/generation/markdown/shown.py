@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from fingerpost.core import generators
+from fingerpost.core.generators import markup
 from fingerpost.formats.html import parse_tree, select
 from fingerpost.generation.markdown.choices import Choice, choices_in
 from fingerpost.generation.markdown.rendered import (
@@ -172,7 +172,7 @@ def shown_on(tree: LexborHTMLParser, *, is_home: bool = False) -> Shown:
     has_rest = main is not None and main.tag != "body"
     outside = {squeezed(node.text()) for node in tree.css(_OUTSIDE)} if has_rest else set()
     templates = _templates(main) if main else set()  # a copy has none of their content
-    embeds = [node.html or "" for node in main.css(generators.EMBEDS)] if main else []
+    embeds = [node.html or "" for node in main.css(markup.EMBEDS)] if main else []
     scripts = scripts_in(main) if main else []
     main = main.clone() if main else tree.create_node("main")
     is_intricate = main.css_first("math") is not None and main.css_first(_INTRICATE) is not None
@@ -181,8 +181,8 @@ def shown_on(tree: LexborHTMLParser, *, is_home: bool = False) -> Shown:
     on_request = {run for n in asides if n.tag not in ("p", "pre", "h2") for run in runs_of(n)}
     main.strip_tags(["dialog", "noscript"], recursive=True)
     menus = _take_menus(main)
-    spoken = {squeezed(node.text()) for node in main.css(generators.FOR_SCREEN_READERS)}
-    for node in reversed(select(main, generators.NOT_SHOWN)):
+    spoken = {squeezed(node.text()) for node in main.css(markup.FOR_SCREEN_READERS)}
+    for node in reversed(select(main, markup.NOT_SHOWN)):
         if node.mem_id != main.mem_id and node.css_first("h1") is None:
             node.remove()
     choices, icon_rows = choices_in(main), _icon_rows(main)
@@ -316,7 +316,7 @@ def _switches(main: LexborNode) -> set[str]:
     found = set()
     for node in main.css(":is(span[onclick], a[href='#'], a[href^='javascript:']):not(pre *)"):
         text = squeezed(node.text())
-        labels = (generators.FOLD_LABEL, generators.INTERFACE_WORDS)
+        labels = (markup.FOLD_LABEL, markup.INTERFACE_WORDS)
         if text and (node.tag == "span" or all(label.fullmatch(text) for label in labels)):
             found.add(text)
     return found
@@ -465,7 +465,7 @@ def _name_of_control(node: LexborNode) -> str:
 
 
 def _icon_rows(main: LexborNode) -> list[tuple[str, int]]:
-    icons = f"{generators.ICONS}, input, img[src^='data:']"
+    icons = f"{markup.ICONS}, input, img[src^='data:']"
     cells = main.css(f"td:has({icons}):not(.icon):not(:has(a, button))")
     rows = {c.parent.mem_id: c.parent for c in cells if c.parent and not c.text().strip()}
     return [
@@ -479,7 +479,7 @@ def _icon_rows(main: LexborNode) -> list[tuple[str, int]]:
 
 def _blanks(main: LexborNode) -> list[str]:
     empty = ":is(code, kbd, span, i)[class]:empty:not(pre *, a *)"
-    found = main.css(f"{empty}, {generators.DRAWN_BY_SCRIPT}")
+    found = main.css(f"{empty}, {markup.DRAWN_BY_SCRIPT}")
     return [node.html or "" for node in found if _leaves_a_gap(node)]
 
 
@@ -502,6 +502,6 @@ def _is_empty(panel: LexborNode) -> bool:
 
 
 def _empty_folds(main: LexborNode) -> set[str]:
-    folds = select(main, generators.OPENED_BY_SCRIPT)
+    folds = select(main, markup.OPENED_BY_SCRIPT)
     empty = (n for n in folds if n.attrs.get("role") != "tabpanel" and not n.text().strip())
     return {squeezed(fold.prev.text()) for fold in empty if fold.prev}

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from selectolax.lexbor import LexborNode
 
-from fingerpost.core.generators import SOURCE_ADDRESS
+from fingerpost.core.generators.markup import SOURCE_ADDRESS
 from fingerpost.formats.main_text import words_of
 from fingerpost.generation.markdown.blocks import is_callout
 from fingerpost.generation.markdown.nodes import (

@@ -5,7 +5,7 @@ from html import escape
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from fingerpost.core.generators import TITLE_WITHOUT_HEADING
+from fingerpost.core.generators.markup import TITLE_WITHOUT_HEADING
 from fingerpost.formats.html import select
 from fingerpost.formats.main_text import words_of
 from fingerpost.generation.markdown.blocks import is_callout

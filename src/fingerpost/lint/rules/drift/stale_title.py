@@ -17,7 +17,7 @@ from urllib.parse import unquote
 
 from fingerpost.core import urls
 from fingerpost.core.findings import Severity
-from fingerpost.core.generators import UNTITLED
+from fingerpost.core.generators.pages import UNTITLED
 from fingerpost.formats.passages import fold
 from fingerpost.formats.stems import stems
 from fingerpost.lint.entries import is_untitled

@@ -16,7 +16,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from fingerpost.core.findings import Severity
-from fingerpost.core.generators import NO_VALUE
+from fingerpost.core.generators.markup import NO_VALUE
 from fingerpost.formats.llms_txt import Link, LlmsTxt
 from fingerpost.lint import slips
 from fingerpost.lint.copies import unshown

@@ -1,0 +1,38 @@
+"""The names that docs generators give to a site and its parts, and where its menus are."""
+
+import re
+
+#: What an API reference writes over a namespace's members, on each page that has any.
+REFERENCE_HEADING = re.compile(
+    r"defined under namespace|direct known subclasses|namespace listing.*", re.I
+)
+#: By this `generator`, every `<title>` ends in the reference's name, in brackets.
+BRACKETS_ITS_NAME = "javadoc"
+#: Folders that are named for how their files are made or kept, and not for what they say.
+STORAGE_FOLDER = re.compile(r"_*(static|html|build|content|source|src|files|generated|autosummary)")
+#: What a generator or its starter project calls a site that its owner has not named.
+STARTER_NAME = re.compile(
+    r"(project name not set|my (docs|site|awesome project|new hugo site)|your awesome title"
+    r"|create next app|site title|hello world)( v?\d[\w.+-]*)?( documentation)?",
+    re.I,
+)
+_GENERATORS = (
+    "nextra|docusaurus|vitepress|vuepress|rspress|starlight|fumadocs|mkdocs|sphinx|quarto|pkgdown"
+    "|hugo|docsy|jekyll|just the docs|mdbook|docfx|gitbook|docsify|docus|dumi|mintlify"
+)
+#: A text that is about a generator or its starter project. The first group that is set names it.
+OF_A_GENERATOR = re.compile(
+    rf"({_GENERATORS})(?::| [-–—|] | is |$)"
+    rf"|(?:an? |the |my )?({_GENERATORS}) (?:docs |documentation )?(?:site|starter|template)\.?$"
+    r"|(?:\w+ ){0,3}(?:built|made|generated|created|powered) (?:with|by|using) "
+    rf"({_GENERATORS})\.?$",
+    re.I,
+)
+#: The file that a page's menu is loaded from, as DocFX and mdBook name it.
+MENU_FILE = re.compile(
+    r"""(?:nav|toc)rel" content="([^"<>]{1,300})"|<iframe [^<>]{0,200}src="([./]{0,60}toc\.html)"""
+)
+#: A manual's link to the page above, as Sphinx, DocBook and Texinfo write it.
+UP_LINK = re.compile(
+    r"""<(?:a|link)\s[^<>]{0,500}?\b(?:accesskey=["']?[uU]|rel=["']?up)\b[^<>]*>"""
+)
