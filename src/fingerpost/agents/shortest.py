@@ -1,7 +1,7 @@
 """The `shortest` reader: it follows links, pages on, and never takes a wrong turn."""
 
 import heapq
-from itertools import count
+from itertools import count, filterfalse
 from math import inf
 from typing import ClassVar
 
@@ -127,7 +127,8 @@ class Shortest:
             node = graph.nodes[step.document]
             if step.window + 1 < len(node.tokens):
                 push(step, step.document, step.document, step.window + 1, (0, 0))
-            for link in node.links[step.window]:
+            links = node.links[step.window]
+            for link in filterfalse(offered.__contains__, links) if ceiling is None else links:
                 # Steps come cheapest first, so the first sight of a link is the best.
                 if offered.get(link, inf) > rank:
                     offered[link] = rank

@@ -1,11 +1,11 @@
 """A response as a fetch tool shows it: text, cut into windows."""
 
 import re
-from bisect import bisect_left
+from bisect import bisect_right
 from dataclasses import dataclass
 from functools import cached_property
 from http import HTTPStatus
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from typing import Literal, NamedTuple
 
 from selectolax.lexbor import LexborHTMLParser
@@ -105,11 +105,9 @@ class PageText:
 
     def links_by_window(self, size: int) -> list[list[str]]:
         """Each link, in the first window by whose end a reader has seen all of its address."""
-        ends = self.ends(size)
-        found: list[list[str]] = [[] for _ in ends]
-        for url, end in self.link_ends.items():
-            found[bisect_left(ends, end)].append(url)
-        return found
+        links, seen_by = list(self.link_ends), list(self.link_ends.values())
+        cuts = [0, *(bisect_right(seen_by, end) for end in self.ends(size))]
+        return [links[first:last] for first, last in pairwise(cuts)]
 
 
 def cut(text: str, size: int) -> list[int]:

@@ -90,13 +90,15 @@ def take_census(
         offers = [(part, text) for part, stream in waiting for text in islice(stream, tries)]
         if not offers:
             break
-        search = Passages(text for _, text in offers)
+        # The parts that need many tries are those that repeat each other.
+        numbers = dict(zip(dict.fromkeys(text for _, text in offers), count()))
+        search = Passages(numbers)
         holders = Counter(number for held in map_on_cores(search.held_by, texts) for number in held)
         again = Counter(number for text in reprinted for number in search.held_by(text))
         barred = {number for text in taken for number in search.held_by(text)}
         by_page: defaultdict[str, list[tuple[Part, str]]] = defaultdict(list)
-        for number, (part, text) in enumerate(offers):
-            url = part.page.url
+        for part, text in offers:
+            url, number = part.page.url, numbers[text]
             held = holders[number] + (again[number] if url in reprints else 0)
             if held == 1 and (number not in barred or part.id in in_full):
                 by_page[url].append((part, text))
@@ -126,17 +128,18 @@ def candidates(part: Part, draw: int | None = None) -> Iterator[str]:
     """
     name = f"{part.id} {draw}" if draw else part.id
     drawn = 0 if draw is None else int.from_bytes(sample_key(name)[:4])
+    fills_in = part.page.html.fills_in
     for kinds, whole_sentences, least in _TIERS:
         blocks = [b for b in part.blocks if b.kind in kinds and not _is_title(b, part.page)]
         ends = list(accumulate(len(block.text) for block in blocks))
         first = bisect_right(ends, ends[-1] * drawn >> 32) if blocks else 0
         for block in blocks[first:] + blocks[:first]:
             for sentence in _SENTENCE_END.split(block.text):
-                is_whole = sentence.endswith(_FULL_STOPS) and not part.page.html.fills_in(sentence)
-                if is_whole or not whole_sentences:
-                    opening = " ".join(sentence.split(maxsplit=_WORDS)[:_WORDS])[:200]
-                    if _weight(opening) >= least:
-                        yield opening
+                if whole_sentences and (not sentence.endswith(_FULL_STOPS) or fills_in(sentence)):
+                    continue
+                opening, weight = _opening(sentence)
+                if weight >= least:
+                    yield opening
 
 
 def _is_title(block: TextBlock, page: Page) -> bool:
@@ -186,10 +189,11 @@ def _reprints(pages: Sequence[Page]) -> set[str]:
     return {url for url, texts in borrowed.items() if 2 * sum(map(len, texts)) > sizes[url]}
 
 
-@lru_cache(maxsize=1 << 12)  # the parts that need many tries are those that repeat each other
-def _weight(text: str) -> int:
-    """Letters, where one of a script that needs three bytes says as much as three."""
-    return len(fold(text).encode().translate(None, b"0123456789"))
+@lru_cache(maxsize=1 << 12)
+def _opening(sentence: str) -> tuple[str, int]:
+    """Its first words, and their letters. A letter that needs three bytes counts as three."""
+    words = " ".join(sentence.split(maxsplit=_WORDS)[:_WORDS])[:200]
+    return words, len(fold(words).encode().translate(None, b"0123456789"))
 
 
 def _case(part: Part, passage: str) -> Case:

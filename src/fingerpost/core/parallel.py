@@ -114,11 +114,11 @@ def _fork(
         try:
             _is_worker = True
             gc.freeze()  # or a collection would copy every page of the parent's memory
-            made = {}
+            # Each result is written as it is made, so that nobody waits for all of them at the end.
+            results_file = pickle.Pickler(file, pickle.HIGHEST_PROTOCOL)
             with suppress(Exception):
                 for at in waiting:
-                    made[at] = work(items[at])
-            pickle.dump(made, file, pickle.HIGHEST_PROTOCOL)
+                    results_file.dump((at, work(items[at])))
             file.flush()
         finally:
             os._exit(0)
@@ -134,10 +134,12 @@ def _fork(
             os.waitpid(running[0], 0)
         running.clear()
         file.seek(0)
-        try:
-            return dict(pickle.load(file))
-        except (EOFError, pickle.UnpicklingError):  # it was killed, or the disk is full
-            return {}
+        made, written = dict[int, R](), pickle.Unpickler(file)
+        # The file ends early where the worker was killed, or the disk is full.
+        with suppress(EOFError, pickle.UnpicklingError):
+            while True:
+                made.update([written.load()])
+        return made
 
     stack.callback(stop)
     return results
