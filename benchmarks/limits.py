@@ -9,6 +9,7 @@ import gzip
 import os
 import re
 import resource
+import shlex
 import subprocess
 import sys
 import tempfile
@@ -16,15 +17,26 @@ import time
 from contextlib import ExitStack
 from pathlib import Path
 
+from dask_cluster import cluster
 from harness import FINGERPOST, ROOT
 
 from fingerpost.core import limits
 
 sys.path.insert(0, str(ROOT))
+from tests.models.loopback import Ending, ProviderServer, Raw
 from tests.sites import Reply, page, serve, sitemap, write_site
 
 MEMORY, SECONDS = 2048 * limits.MB, 30
 HOME = {"/": page("Home", links=["/a.html"]), "/a.html": page("A")}
+MANY_TOOLS = """
+import sys
+from mcp.server import MCPServer
+
+server = MCPServer("many", log_level="CRITICAL")
+for n in range(int(sys.argv[1])):
+    server.add_tool(lambda: "", name=f"tool_{n}")
+server.run()
+"""
 
 
 def nested_sitemaps(path, _):
@@ -161,6 +173,31 @@ def trials(folder, servers):
     yield "log line of 1 GB, gzipped", ["logs", file("a.log.gz", log)], "1 line"
     log = "".join(hit.format(f"{n:x}-page/" * (1 + n % 99)) for n in range(2 * limits.LOG_PATHS))
     yield "100,000 long paths in a log", ["logs", file("b.log", log), "--site", site({})], ""
+
+    question = file("one.yaml", "- {question: Why, accept: so, expected: a.html}")
+    asking = ["--questions", question, "--model", "openai:any", "--yes"]
+    provider = servers.enter_context(ProviderServer(lambda _: Ending("truncated")))
+    os.environ.update(provider.env)
+    indexed = site({"/llms.txt": "# A\n- [A](/a.html)\n- [Home](/)\n"})
+    yield "a reply cut off at the cap", ["pick", indexed, *asking], "--reply-tokens"
+    server = shlex.join([sys.executable, file("tools.py", MANY_TOOLS)])
+    tools = ["ablate", indexed, *asking, "--arm", "mcp", "--arm", "none", "--mcp"]
+    yield "121 MCP tools", [*tools, f"{server} {limits.MCP_TOOLS + 1}"], "from 1 to 120"
+    provider.script = lambda _: "I cannot tell."
+    yield "120 MCP tools", [*tools, f"{server} {limits.MCP_TOOLS}"], ""
+    provider.script = lambda _: "word " * (limits.REPLY_BYTES // 5 - 1000)
+    yield "a reply of nearly 4 MB", ["pick", indexed, *asking], ""
+    provider.script = lambda _: Raw(b" " * 1024 * limits.MB)
+    yield "a reply of 1 GB", ["pick", indexed, *asking], "limit of 4 MB"
+
+    built = Path(file("built/index.html", HOME["/"])).parent
+    with (built / "film.mp4").open("wb") as sparse:
+        sparse.truncate(limits.PARCEL_BYTES + 1)
+    dask = servers.enter_context(cluster(folder, workers=1, threads=1))
+    study = ["study", file("built.txt", str(built)), "--scheduler", dask.address, "--fresh", "-v"]
+    yield "over 1 GB for a Dask worker", study, "1024 MB that can be sent"
+    os.truncate(built / "film.mp4", limits.PARCEL_BYTES - limits.MB)
+    yield "1,023 MB for a Dask worker", study, ""
 
 
 def cap():

@@ -2,6 +2,7 @@
 
 import json
 import threading
+import time
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -35,6 +36,8 @@ class Raw:
     status: int = 200
     content_type: str = "application/json"
     promised: int | None = None
+    #: Seconds for which spaces come first, as some gateways send to keep a connection open.
+    padded_for: float = 0
 
 
 class ProviderServer(ThreadingHTTPServer):
@@ -98,10 +101,14 @@ class _Handler(BaseHTTPRequestHandler):
             step = Raw(json.dumps(dialect.write(reply, ending)).encode())
         self.send_response(step.status)
         self.send_header("Content-Type", step.content_type)
-        self.send_header("Content-Length", str(step.promised or len(step.body)))
+        spaces = int(step.padded_for * 20)
+        self.send_header("Content-Length", str(step.promised or spaces + len(step.body)))
         for name, value in headers.items():
             self.send_header(name, value)
         self.end_headers()
+        for _ in range(spaces):
+            self.wfile.write(b" ")
+            time.sleep(0.05)
         self.wfile.write(step.body)
         self.close_connection = step.promised is not None
 

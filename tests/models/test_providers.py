@@ -9,6 +9,7 @@ from dataclasses import replace
 import pytest
 from pydantic import BaseModel
 
+from fingerpost.core import limits
 from fingerpost.core.chat import (
     Failure,
     ModelFailure,
@@ -373,3 +374,23 @@ def test_a_model_without_a_known_provider_gets_advice(typed, advice):
 
 def test_a_name_keeps_its_own_colons_and_case():
     assert Model(" OpenAI:Qwen3:8b ", dry_run=True).name == "openai:Qwen3:8b"
+
+
+@every_provider
+def test_a_reply_that_trickles_is_given_up_at_the_time_limit(server, provider, monkeypatch):
+    model = model_saying(server, provider, "Hi", Raw(b"{}", padded_for=3))
+    model.complete(HELLO)
+    monkeypatch.setattr(limits, "REPLY_SECONDS", 0.2)
+
+    failure = failure_of(model)
+
+    assert failure.kind is Failure.OUTAGE
+    assert "no whole reply within 0.2 s" in failure.detail
+
+
+@every_provider
+def test_a_reply_past_the_size_limit_is_unusable_and_not_asked_for_again(server, provider):
+    failure = failure_of(model_saying(server, provider, "x" * limits.REPLY_BYTES))
+
+    assert (failure.kind, len(server.bodies)) == (Failure.MALFORMED, 1)
+    assert "over the limit of 4 MB" in failure.detail

@@ -222,6 +222,15 @@ def test_lists_of_versions_are_read_in_each_form(text, versions):
     assert parse_versions(text, BASE + "versions.json") == versions
 
 
+def test_measure_names_a_list_of_versions_that_is_not_json(tmp_path):
+    files = tree("v1/", "one") | tree("v2/", "two") | {"versions.json": '["v2", "v1",]'}
+    files["index.html"] = page("Home", links=["/v2/", "/v1/"])
+
+    notes = fingerpost.measure(write_site(tmp_path, files), store=None).notes
+
+    assert sum("/versions.json is not valid JSON" in note for note in notes) == 1
+
+
 def test_a_version_that_is_typed_as_a_number_keeps_its_digits():
     assert parse_versions('[{"version": 1.10}]', BASE + "versions.json") == [("1.10", ())]
 

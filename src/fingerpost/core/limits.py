@@ -76,6 +76,8 @@ REPEATS = 1000
 MCP_TOOLS = 120
 #: Seconds for one reply from a model.
 REPLY_SECONDS = 600
+#: Bytes in one reply from a model, as it is sent.
+REPLY_BYTES = 4 * MB
 #: Characters in one line of an access log. A longer line is counted as unreadable.
 LOG_LINE_CHARS = 1 * MB
 #: Characters of a logged path that are kept.

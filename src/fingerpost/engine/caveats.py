@@ -113,6 +113,7 @@ def _of_the_index(site: Site) -> Iterator[str]:
 
 def _of_editions(site: Site) -> Iterator[str]:
     below = site.scope.relative
+    yield from site.version_list_notes
     if site.editions.follows_index:
         yield (
             f"llms.txt lists only the language {site.editions.chosen('language')}, so that was "

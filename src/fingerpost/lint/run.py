@@ -88,8 +88,7 @@ def notices_of(subject: SiteSubject, *, crawled: bool) -> Iterator[str]:
         yield f"Only the first {limits.PAGES:,} links were tried."
     if not crawled:
         return
-    for path in map(site.scope.relative, site.unreadable_version_lists):
-        yield f"{path} is not valid JSON, so the versions and aliases in it were not read."
+    yield from site.version_list_notes
     if site.pages.sampled_from:
         yield f"Only {len(site.pages):,} pages were compared with the index. Raise --max-pages."
     for why in LEFT_OUT:

@@ -4,6 +4,7 @@ import asyncio
 import json
 import threading
 import warnings
+from collections.abc import AsyncIterator
 from concurrent.futures import Future
 from contextvars import ContextVar
 from dataclasses import replace
@@ -16,9 +17,10 @@ from pydantic_ai.exceptions import UnsupportedSettingWarning
 from pydantic_ai.messages import ModelResponse
 
 from fingerpost.core import limits
-from fingerpost.core.chat import ModelFailure, Reply, Request, Setting
+from fingerpost.core.chat import Failure, ModelFailure, Reply, Request, Setting
 from fingerpost.models import clients, translate
 from fingerpost.models.allowed import Allowed, ignores_temperature
+from fingerpost.models.backoff import Outage
 from fingerpost.models.compatible import ForgivingClient, refuse_a_cut_prompt
 from fingerpost.models.faults import classify
 from fingerpost.models.names import ModelName
@@ -50,7 +52,7 @@ class Remote:
             timeout=httpx2.Timeout(limits.REPLY_SECONDS, connect=10),
             mounts=_DIRECT,
             limits=httpx2.Limits(max_connections=None),
-            event_hooks={"request": [_note_settings]},
+            event_hooks={"request": [_note_settings], "response": [_limit_size]},
         )
         self._sdk = cache(partial(clients.build, model, http))
         self._loop = _event_loop()
@@ -124,11 +126,16 @@ class Remote:
                 instrument=False,
             )
 
-        self._under_way.add(answer := asyncio.run_coroutine_threadsafe(call(), self._loop))
+        # The client's own timeout starts again at each byte, and some gateways keep sending spaces.
+        timed = asyncio.wait_for(call(), limits.REPLY_SECONDS)
+        self._under_way.add(answer := asyncio.run_coroutine_threadsafe(timed, self._loop))
         try:
             return answer.result(), sent
+        except TimeoutError:
+            said = f"no whole reply within {limits.REPLY_SECONDS} s"
+            raise Outage(said, maybe_billed=True) from None
         except Exception as error:  # on a garbled body the SDKs raise anything at all
-            raise classify(error, self._model) from error
+            raise _our_own(error) or classify(error, self._model) from error
         finally:
             self._under_way.discard(answer)
 
@@ -138,6 +145,37 @@ async def _note_settings(request: httpx2.Request) -> None:
     for field, value in body.get("generationConfig", body).items():
         if field in _SETTINGS and value is not None:
             _sent.get()[_SETTINGS[field]] = value
+
+
+async def _limit_size(response: httpx2.Response) -> None:
+    if isinstance(response.stream, httpx2.AsyncByteStream):
+        response.stream = _LimitedStream(response.stream)
+
+
+class _LimitedStream(httpx2.AsyncByteStream):
+    """A server may ignore the cap on tokens, or be no model's at all."""
+
+    def __init__(self, stream: httpx2.AsyncByteStream) -> None:
+        self._stream = stream
+
+    async def __aiter__(self) -> AsyncIterator[bytes]:
+        size = 0
+        async for chunk in self._stream:
+            size += len(chunk)
+            if size > limits.REPLY_BYTES:
+                said = f"the reply is over the limit of {limits.REPLY_BYTES // limits.MB} MB"
+                raise ModelFailure(Failure.MALFORMED, said, maybe_billed=True)
+            yield chunk
+
+    async def aclose(self) -> None:
+        await self._stream.aclose()
+
+
+def _our_own(error: BaseException | None) -> ModelFailure | None:
+    """An SDK wraps what a stream raises, and would have it taken for a lost connection."""
+    while error is not None and not isinstance(error, ModelFailure):
+        error = error.__cause__
+    return error
 
 
 @cache

@@ -43,8 +43,11 @@ class MappedSite(ServedSite):
         return self._edition_search.editions(self._root_sitemaps.pages)
 
     @property
-    def unreadable_version_lists(self) -> list[str]:
-        return sorted(self._edition_search.unreadable)
+    def version_list_notes(self) -> list[str]:
+        return [
+            f"{path} is not valid JSON, so the versions and aliases in it were not read."
+            for path in map(self.scope.relative, sorted(self._edition_search.unreadable))
+        ]
 
     @cached_property
     def _edition_search(self) -> EditionSearch:

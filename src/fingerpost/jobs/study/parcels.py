@@ -28,21 +28,21 @@ class Parcel:
 
 
 def pack(path: Path) -> Parcel:
-    packed, total = io.BytesIO(), 0
+    packed = io.BytesIO()
     name = path.name or "site"
     try:
+        files = list(_files(path, (path.resolve(),))) if path.is_dir() else [path]
+        if sum(file.stat().st_size for file in files) > limits.PARCEL_BYTES:
+            raise LimitExceeded(
+                f"{path} is over the {limits.PARCEL_BYTES // limits.MB} MB that can be "
+                "sent to a worker. Study it without --scheduler, or by its URL."
+            )
         with zipfile.ZipFile(
             packed, "w", zipfile.ZIP_DEFLATED, compresslevel=1, strict_timestamps=False
         ) as archive:
             if path.is_dir():
                 archive.mkdir(name)
-            for file in _files(path, (path.resolve(),)) if path.is_dir() else [path]:
-                total += file.stat().st_size
-                if total > limits.PARCEL_BYTES:
-                    raise LimitExceeded(
-                        f"{path} is over the {limits.PARCEL_BYTES // limits.MB} MB that can be "
-                        "sent to a worker. Study it without --scheduler, or by its URL."
-                    )
+            for file in files:
                 archive.write(file, Path(name, file.relative_to(path)))
     except (OSError, UnicodeError) as error:
         raise InputError(f"{path} cannot be sent to a worker: {error}. Check it.") from None
