@@ -46,20 +46,6 @@ def test_the_edit_says_why_a_page_got_no_twin(tmp_path):
     assert "/p1/: no twin (text that a script places)" in said
 
 
-def test_the_bundle_says_which_pages_it_has_no_good_copy_of(tmp_path):
-    mains = {
-        "Part 1": f"{TITLE}{TEXT}<pre>1 boil()\n2 pour()\n3 wait()</pre>",
-        "Part 2": f"<h1>Part 2</h1>{prose('/p2/')}<div>Tap</div><div>Pot</div><div>Cup</div>",
-    }
-    site = site_with(tmp_path, mains.get, paths=("/p1/", "/p2/"))
-    generate(site, out=site, full=True)
-    bundle = (site / "llms-full.txt").read_text()
-    assert f"{BASE}p1/\n\n> This page's text is left out" in bundle and "boil()" not in bundle
-    assert f"{BASE}p2/\n\n> This copy may lack" in bundle and "Pot" in bundle
-    assert bundle.count("> This") == 2
-    assert not [found for found in check(site, store=None).findings if found.severity != "note"]
-
-
 def test_a_faulty_twin_stays_for_a_sample_that_only_a_script_would_show(tmp_path):
     twin = "# Part 1\n\nIt boils.\n\n```mermaid\ngraph LR\ntap --> kettle\nkettle --> cup\n```\n"
     files = {"p1/index.md": twin, "llms.txt": f"# Acme\n\n- [Part 1]({BASE}p1/index.md)\n"}

@@ -4,7 +4,9 @@ import re
 
 import pytest
 
+from fingerpost.generation.bundle import Bundle
 from fingerpost.generation.twins import doubt_of, markdown_of
+from fingerpost.jobs.check.workflow import check
 from fingerpost.jobs.generate.workflow import generate
 from fingerpost.jobs.improve.edit_trials import EditTrials
 from fingerpost.site.opening import open_site
@@ -38,7 +40,8 @@ def test_generate_writes_no_bundle_that_lacks_much_and_says_why(tmp_path, damage
     said = [note for note in result.notes if note.startswith("llms-full.txt was not written")]
 
     assert (site / "llms-full.txt").exists() == ("llms-full.txt" in result.text) == is_written
-    assert ["6 pages" in note for note in said] == [True] * (not is_written)
+    assert ["6 of 11 pages" in note for note in said] == [True] * (not is_written)
+    assert not [found for found in check(site, store=None).findings if found.severity != "note"]
 
 
 def test_improve_withdraws_its_bundle_once_it_would_lack_much(tmp_path, monkeypatch):
@@ -51,6 +54,53 @@ def test_improve_withdraws_its_bundle_once_it_would_lack_much(tmp_path, monkeypa
     run(rewrite(site, 6, "{title}{text}" + NUMBERED))
     assert not (site / "llms-full.txt").exists()
     assert "llms-full.txt" not in (site / "llms.txt").read_text()
+
+
+@pytest.fixture
+def bundled(monkeypatch):
+    monkeypatch.setattr(EditTrials, "_judge", lambda *_: (True, "it pays"))
+
+    def bundle_of(site):
+        run(site)
+        return (site / "llms-full.txt").read_text()
+
+    return bundle_of
+
+
+def test_a_bundle_has_no_doubted_text_and_its_entry_counts_what_it_has(tmp_path, bundled):
+    site = docs(tmp_path, PAGES, {"llms.txt": f"# Acme\n\n## Parts\n\n- [Part 1]({BASE}p1/)\n"})
+    bundled(site)
+    assert ": the listed pages in one file" in (site / "llms.txt").read_text()
+
+    text = bundled(rewrite(site, 1, "{title}<div>Ada, under 1 min</div>{text}"))
+    assert "Ada" not in text and f"# Part 0\n\nSource: {BASE}p0/\n\n> This page's text is" in text
+    assert ": 10 of the 11 listed pages in one file" in (site / "llms.txt").read_text()
+
+
+def test_a_bundle_keeps_the_text_of_a_page_that_only_lacks_a_picture(tmp_path, bundled):
+    text = bundled(rewrite(docs(tmp_path, PAGES), 1, "{title}{text}<canvas></canvas>"))
+    assert "only its source shows" in text and "left out" not in text
+
+
+def test_a_bundle_has_the_owners_sound_twin_with_links_that_hold(tmp_path, bundled):
+    said = re.sub("</?p>", "\n\n", prose("/p0/", 2))
+    twin = (
+        "---\nid: a\n---\n> See [llms.txt](/llms.txt).\n\n"
+        f"# Part 0\n{said}[Next](../p1/) `pots[0](tin)`\n"
+    )
+    site = docs(tmp_path, PAGES, {"p0/index.md": twin})
+    text = bundled(rewrite(site, 1, "{title}<div>Ada, under 1 min</div>{text}"))
+
+    assert f"[Next]({BASE}p1/) `pots[0](tin)`" in text
+    assert not re.search("left out|id: a|See", text)
+
+
+def test_a_bundle_has_the_sites_name_and_the_order_of_the_index(tmp_path, bundled):
+    entries = "".join(f"- [Part {n}]({BASE}p{n}/)\n" for n in reversed(range(10)))
+    text = bundled(docs(tmp_path, PAGES, {"llms.txt": f"## Tea\n\n# Package index\n\n{entries}"}))
+
+    assert text.startswith("# Acme\n")
+    assert re.findall(r"(?m)^# Part (\d)", text) == list("9876543210")
 
 
 @pytest.mark.parametrize("second", ["<span role=tabpanel aria-hidden=true></span>", ""])
@@ -113,7 +163,8 @@ def test_the_like_in_unknown_markup_costs_the_twin(tmp_path, main, count, why):
 
 
 def test_a_bundle_that_adds_nothing_does_not_share_the_gain_of_child_indexes(tmp_path, monkeypatch):
-    monkeypatch.setattr("fingerpost.jobs.improve.site_edits.bundle_text", lambda *_: "# Acme\n")
+    empty = Bundle(text="# Acme\n", pages=60, left_out=0, refusal="")
+    monkeypatch.setattr("fingerpost.jobs.improve.site_edits.bundle_for", lambda *_: empty)
     pages = {f"/s{n // 15}/p{n}/": f"Part {n}" for n in range(60)}
     index = "# Acme\n" + "".join(
         f"\n## Shelf {n // 15}\n\n" * (n % 15 == 0)

@@ -17,12 +17,14 @@ from fingerpost.site.twins import advertised_twin, is_twin
 
 #: So many sampled pages of a template must fail, for that to say anything of its others.
 _FEWEST = 5
+#: What follows the title in each twin of ours.
+LINK_BACK = "\n\n> Index of this site: [llms.txt]"
 
 
 def twin_text(site: Site, page: Page, index_url: str) -> str:
     """The link back stands under the title, where a reader who stops early still sees it."""
     title, _, rest = markdown_of(site, page).partition("\n")
-    return f"{title}\n\n> Index of this site: [llms.txt]({href(index_url)})\n{rest}"
+    return f"{title}{LINK_BACK}({href(index_url)})\n{rest}"
 
 
 def markdown_of(site: Site, page: Page) -> str:
@@ -56,13 +58,6 @@ def trusted_pages(site: Site, pages: Sequence[Page]) -> list[Page]:
     """Those whose Markdown can stand for them. A wrong twin is worse than none."""
     _converted(site, pages)  # all at once, on every core
     return [page for page in pages if not doubt_of(site, page)]
-
-
-def misleading_pages(site: Site, pages: Sequence[Page]) -> dict[Page, str]:
-    """Those whose Markdown says what they do not, each with the reason."""
-    done = _converted(site, pages)
-    doubts = ((page, done[page.url].doubt) for page in pages)
-    return {page: doubt.reason for page, doubt in doubts if doubt and doubt.misleads}
 
 
 def _converted(site: Site, pages: Sequence[Page]) -> dict[str, PageMarkdown]:

@@ -37,12 +37,12 @@ _FUSED = re.compile(r"(?<!\S)\$[^\s$][^$]*(?<!\s)\$\$[^\s$][^$]*\$")
 
 def damaged_code(shown: Shown, twin: Rendered, repeats: Repeats) -> Iterator[Doubt]:
     for reason, evidence in faults_of_blocks(shown.code, shown.runs, twin):
-        yield Doubt(reason, evidence, misleads=True)
+        yield Doubt(reason, evidence)
     for span in changed_spans(shown.spans, set(shown.unlinked), twin):
         if squeezed(span) not in repeats.nearly_all or twin.has(squeezed(span)):  # or a banner's
-            yield Doubt("inline code changed", span, misleads=True)
+            yield Doubt("inline code changed", span)
     for code in repeated_as_prose(twin):
-        yield Doubt("code repeated as prose", code, misleads=True)
+        yield Doubt("code repeated as prose", code)
 
 
 def misplaced_labels(shown: Shown, twin: Rendered) -> Iterator[Doubt]:
@@ -60,7 +60,7 @@ def misplaced_labels(shown: Shown, twin: Rendered) -> Iterator[Doubt]:
         said = [_letters(run)[: 2 * SHORT] for run in runs_of(under)[:_RUNS]] if under else []
         panels = by_label[label]
         if label not in shown.stressed and not any(all(t in p for t in said) for p in panels):
-            yield Doubt("a tab's label over other text", " ".join([label, *said]), misleads=True)
+            yield Doubt("a tab's label over other text", " ".join([label, *said]))
 
 
 def _letters(text: str) -> str:
@@ -75,36 +75,36 @@ def unnamed_panels(shown: Shown, twin: Rendered) -> Iterator[Doubt]:
         named = [label for label in labels if left[label] > 0]
         is_row = panels and re.search("\n" + "\n?".join(map(re.escape, labels)) + "\n", twin.blocks)
         if is_row or (panels > 1 and len(named) < panels):
-            yield Doubt("tabs without their labels", " ".join(labels), misleads=True)
+            yield Doubt("tabs without their labels", " ".join(labels))
         left.subtract(named if panels > 1 else ())
     # As the titles of two columns, which a style sheet puts over their blocks.
     for second in twin.tree.css("p:has(> strong) + p:has(> strong):has(+ pre + pre)"):
         text = squeezed(second.text())
         if text in shown.boxed and not any(text in choice.labels for choice in shown.choices):
-            yield Doubt("tabs without their labels", text, misleads=True)
+            yield Doubt("tabs without their labels", text)
 
 
 def damaged_values(shown: Shown, twin: Rendered) -> Iterator[Doubt]:
     if "](" in twin.text:
         prose = "".join(node.text(deep=False) for node in twin.tree.css("p, li, td, a"))
         if "](" in prose and not any("]" in run for run in shown.runs):
-            yield Doubt("a link that does not render", misleads=True)
+            yield Doubt("a link that does not render")
     if shown.has_odd_numbers:
-        yield Doubt("a list's numbers", misleads=True)
+        yield Doubt("a list's numbers")
     if shown.tasks and shown.tasks > sum(bool(_BOX.match(i.text())) for i in twin.tree.css("li")):
-        yield Doubt("a checkbox lost", misleads=True)
+        yield Doubt("a checkbox lost")
     if shown.has_intricate_formula:
-        yield Doubt("a formula with no source", misleads=True)
+        yield Doubt("a formula with no source")
     for line in twin.tree.css("p, li, td") if "$$" in twin.text else ():
         if found := _FUSED.search(line.text(deep=False)):
-            yield Doubt("formulas run together", found[0], misleads=True)
+            yield Doubt("formulas run together", found[0])
     filled: dict[str, int] = {}
     for row in twin.tree.css("tr") if shown.icon_rows else ():
         texts = [text for cell in row.iter() if (text := squeezed(cell.text()))]
         filled[texts[0] if texts else ""] = len(texts)
     for name, count in shown.icon_rows:
         if filled.get(name, count) < count:
-            yield Doubt("icons lost from a table", name, misleads=True)
+            yield Doubt("icons lost from a table", name)
 
 
 def changed_links(shown: Shown, twin: Rendered) -> Iterator[Doubt]:
@@ -116,7 +116,7 @@ def changed_links(shown: Shown, twin: Rendered) -> Iterator[Doubt]:
             text and written and address not in written and all(map(FULL_ADDRESS.match, written))
         )
         if is_other and plain_address(address) not in map(plain_address, written):
-            yield Doubt("a link's target changed", address, misleads=True)
+            yield Doubt("a link's target changed", address)
 
 
 def joined_words(shown: Shown, twin: Rendered) -> Iterator[Doubt]:

@@ -36,8 +36,8 @@ class Doubt(NamedTuple):
     reason: str
     #: What was found, as it was compared. It is for a developer who asks why.
     evidence: str = ""
-    #: False where what the Markdown does say is true of the page.
-    misleads: bool = False
+    #: Whether all that is wrong is that it lacks what is no text, such as a picture.
+    has_all_text: bool = False
 
     @property
     def is_of_markup(self) -> bool:

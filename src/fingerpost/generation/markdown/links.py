@@ -47,7 +47,7 @@ def plain_images(main: LexborNode, base: str) -> None:
         attrs = node.attributes
         # An image that loads late has a blank in `src` until it does.
         written = attrs.get("data-src") or attrs.get("src") or ""
-        target, alt = _absolute(base, written), " ".join((attrs.get("alt") or "").split())
+        target, alt = absolute(base, written), " ".join((attrs.get("alt") or "").split())
         alt = "" if alt == NO_ALT else alt
         if node.tag != "img":
             if node.tag in ("video", "audio"):  # its words are for browsers that cannot play it
@@ -145,7 +145,7 @@ def plain_links(main: LexborNode, base: str) -> None:
     for node in reversed(main.css("a")):
         written = (node.attrs.get("href") or "").strip()
         is_address = _FOR_AN_APP.match(written)
-        target = written if is_address else _absolute(base, written)
+        target = written if is_address else absolute(base, written)
         if target and node.child is None and _is_left_blank(node):
             node.insert_child(target)
         if not (clean_label(node.text()) or node.css_first("img")) and (
@@ -197,7 +197,7 @@ def _first_of_several(link: LexborNode) -> LexborNode | None:
     return parts[0] if len(parts) > 1 else None
 
 
-def _absolute(base: str, written: str) -> str:
+def absolute(base: str, written: str) -> str:
     address, mark, fragment = written.partition("#")
     target = urls.resolve(base, address) if address else None
     if target and _HAS_USER.match(address):  # which is no part of a page's name, but of a link's

@@ -174,6 +174,6 @@ def _is_furniture(text: str) -> bool:
 
 
 def lost_pictures(shown: Shown, twin: Rendered, repeats: Repeats) -> Iterator[Doubt]:
-    for thing in lost_things(shown.things, twin):
+    for thing in sorted(lost_things(shown.things, twin), key=lambda thing: not thing.is_word):
         if thing.markup not in repeats.most:
-            yield Doubt("a frame, a picture or an icon lost", thing.markup)
+            yield Doubt("a frame, a picture or an icon lost", thing.markup, not thing.is_word)

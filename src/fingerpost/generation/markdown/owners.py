@@ -1,11 +1,14 @@
-"""Whether our Markdown of a page is at least as true to it as the owner's, in every part."""
+"""An owner's Markdown of a page: whether ours is as good in all parts, and its form in a bundle."""
 
 import re
 
 from selectolax.lexbor import LexborHTMLParser
 
 from fingerpost.core.generators.markup import SOURCE_SYNTAX, TEMPLATE_SYNTAX
+from fingerpost.formats.links import move_addresses
+from fingerpost.generation.markdown.links import absolute
 from fingerpost.generation.markdown.rendered import Rendered, as_inline, only_words, squeezed
+from fingerpost.generation.markup import escape
 
 #: What words alone do not show to be there.
 _PARTS = (
@@ -23,6 +26,9 @@ _MARKUP = re.compile(
     r"|\[![A-Z]+\]|^.*llms(?:-full)?\.txt.*",
     re.M,
 )
+#: Blank lines at the top, and a quotation there that points to the index.
+_POINTER = re.compile(r"\A\n*(?:(?=(?:>.*\n)*?>.*llms(?:-full)?\.txt)(?:>.*\n)+\n*)?")
+_RELATIVE = re.compile(r"\]\((?![#<)]|[a-zA-Z][\w+.-]*:)")
 #: Stands where markup was. A phrase ends there, and at a number, which may only be out of date.
 _GAP = "\ufffd"
 _PHRASE_END = re.compile(rf"[\d{_GAP}]")
@@ -32,6 +38,25 @@ def front_matter_of(twin: str) -> str:
     """With the blank line that is to follow it."""
     found = _FRONT_MATTER.match(twin)
     return f"{found[0]}\n" if found else ""
+
+
+def as_part_of_bundle(twin: str, url: str, title: str) -> str:
+    """Under its title, without its pointers to the index, and with links that hold from afar."""
+    text = _POINTER.sub("", _body(twin).replace("\r\n", "\n").strip(), count=1)
+    heading, _, rest = (text if text.startswith("# ") else f"# {escape(title)}\n{text}").partition(
+        "\n"
+    )
+    text = f"{heading}\n\n{_POINTER.sub('', rest, count=1)}".rstrip() + "\n"
+    if not _RELATIVE.search(text):
+        return text
+    code = "\n".join(node.text() for node in Rendered(text).tree.css("code"))
+
+    def whole(written: str) -> str | None:
+        link = f"]({written}"
+        is_moved = _RELATIVE.match(link) and link in text and link not in code
+        return (is_moved and absolute(url, written)) or None
+
+    return move_addresses(text, whole)
 
 
 def loses_to(ours: str, theirs: str, page_text: str) -> bool:

@@ -45,6 +45,8 @@ class Thing(NamedTuple):
     markup: str
     #: What a twin that has it would hold: its file's name, or its own. Empty if nothing can.
     trace: str = ""
+    #: Whether a line says something else without it.
+    is_word: bool = False
 
 
 def below_title(main: LexborNode, selectors: str) -> list[LexborNode]:
@@ -102,7 +104,7 @@ def _drawings(main: LexborNode) -> Iterator[Thing]:
         if node.tag == "svg" and _is_figure(node):
             yield Thing(_markup(node, node.attrs.get("viewBox") or ""), _DRAWN)
         elif _is_a_word(node):
-            yield Thing(_markup(node, squeezed((node.parent or node).text())))
+            yield Thing(_markup(node, squeezed((node.parent or node).text())), is_word=True)
 
 
 def _is_figure(drawing: LexborNode) -> bool:

@@ -54,7 +54,7 @@ _OF_A_BANNER = 0.2
 def doubt_about(
     site: Site, page: Page, markdown: str, shown: Shown, repeats: Repeats, *, is_home: bool
 ) -> Doubt | None:
-    """The first reason why it cannot, those that would mislead a reader before the others."""
+    """The first reason why it cannot, those about its text before the others."""
     twin = Rendered(markdown)
     doubts = (
         _not_its_own(site, page, twin),
@@ -69,7 +69,6 @@ def doubt_about(
         lost_text(site, shown, twin, repeats),
         lost_prose(shown, twin, repeats),
         lost_folded(shown, twin, repeats),
-        lost_pictures(shown, twin, repeats),
         joined_words(shown, twin),
         widgets(shown, twin, repeats),
         interface_text(shown, twin, repeats),
@@ -79,6 +78,7 @@ def doubt_about(
         _shared_title(site, page, twin),
         layout(shown, twin),
         landing(shown, twin, repeats, is_home),
+        lost_pictures(shown, twin, repeats),
     )
     return next((doubt for each in doubts for doubt in each), None)
 
@@ -87,7 +87,7 @@ def _not_its_own(site: Site, page: Page, twin: Rendered) -> Iterator[Doubt]:
     title = twin.tree.css_first("h1")
     size = len(twin.text) - len(squeezed(title.text()) if title else "")
     if size == 0:
-        yield Doubt("no text", misleads=True)
+        yield Doubt("no text")
     pages = site.derive(
         "pages by block",
         lambda: Counter(text for each in site.pages for text in {b.text for b in each.html.blocks}),
@@ -95,13 +95,13 @@ def _not_its_own(site: Site, page: Page, twin: Rendered) -> Iterator[Doubt]:
     texts = [text for _, text in page.html.blocks if text != page.html.heading]
     own = sum(len(text) for text in texts if pages[text] < _MANY_PAGES)
     if own < _TEXT and 4 * own < sum(map(len, texts)):
-        yield Doubt("says what other pages say", misleads=True)
+        yield Doubt("says what other pages say")
     # Labels and links with no title stand around a list that a script fills.
     if b"<h1" not in page.response.body and twin.tree.css_first("pre, table") is None:
         linked = sum(len(squeezed(link.text())) for link in twin.tree.css("a"))
         has_prose = len(twin.tree.css("p")) > len(twin.lines)
         if linked and size - linked < _TEXT and not has_prose:
-            yield Doubt("only widgets", misleads=True)
+            yield Doubt("only widgets")
 
 
 def _shared_title(site: Site, page: Page, twin: Rendered) -> Iterator[Doubt]:

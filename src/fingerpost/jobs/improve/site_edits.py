@@ -1,6 +1,5 @@
 """The edits to a built site, in the order in which `--in-place` makes them."""
 
-import re
 from collections.abc import Collection, Mapping
 from dataclasses import replace
 
@@ -8,9 +7,9 @@ from fingerpost.browser.candidates import text_response
 from fingerpost.browser.documents import document_of
 from fingerpost.core import urls, wording
 from fingerpost.core.responses import Kind, Response
-from fingerpost.formats.llms_txt import LlmsTxt, parse_llms_txt
+from fingerpost.formats.llms_txt import parse_llms_txt
 from fingerpost.formats.tokens import count_tokens
-from fingerpost.generation.bundle import WHOLE_BUNDLE, bundle_text, has_own_words, why_no_bundle
+from fingerpost.generation.bundle import OUR_DESCRIPTION, WHOLE_BUNDLE, Bundle, has_own_words
 from fingerpost.generation.editions import all_editions
 from fingerpost.generation.edits import arranging, links
 from fingerpost.generation.edits.draft import IndexDraft, Proposal, with_whole_addresses
@@ -18,11 +17,12 @@ from fingerpost.generation.edits.elsewhere import listed_elsewhere
 from fingerpost.generation.edits.pages import add_missing_pages, with_extras
 from fingerpost.generation.edits.pointers import with_pointers
 from fingerpost.generation.index import LEAST_BUDGET, Wishes, generate_index
-from fingerpost.generation.markup import entry_line, index_head
+from fingerpost.generation.markup import entry_line
 from fingerpost.generation.outputs import EditionFiles, Order, edition_files, folder_of_most
 from fingerpost.generation.selection import select_pages, twin_of
 from fingerpost.generation.twins import twin_places
 from fingerpost.jobs.improve.built import BuiltFolder
+from fingerpost.jobs.improve.bundle import bundle_for
 from fingerpost.jobs.improve.edit_trials import EditTrials, IndexScore
 from fingerpost.jobs.improve.index_edits import LARGE_EDIT, SMALL_EDIT, link_checks, repair_entries
 from fingerpost.jobs.improve.twins import NewTwins
@@ -202,16 +202,17 @@ class SiteEdits:
         texts = (page.html.text for page in select_pages(site).pages)
         if theirs and has_own_words(theirs, "\n".join([root.text, *texts])):
             return None
-        if why_no_bundle(site):
+        if (bundle := bundle_for(site, draft.indexes)).refusal:
             return None
-        draft = _with_bundle(draft, root.url, url, bundle_text(site, _head_of(root)))
+        draft = _with_bundle(draft, root.url, url, bundle)
         for edition in all_editions(site):
             beside = urls.folder_of(edition.index_url) + _BUNDLE
-            is_due = edition.index_url in draft.files and beside != url and folder.is_free(beside)
-            if is_due and not why_no_bundle(edition.site):
-                draft = _with_bundle(draft, edition.index_url, beside, bundle_text(edition.site))
+            if edition.index_url in draft.files and beside != url and folder.is_free(beside):
+                index = parse_llms_txt(text_of(draft.files[edition.index_url]), edition.index_url)
+                if not (other := bundle_for(edition.site, [index])).refusal:
+                    draft = _with_bundle(draft, index.url, beside, other)
         verb = "Replace the incomplete" if theirs else "Write"
-        return Proposal(f"{verb} {_BUNDLE}, with the listed pages in one file", draft)
+        return Proposal(f"{verb} {_BUNDLE}, with {bundle.description}", draft)
 
     def _is_good_bundle(self, bundle: Response) -> bool:
         """Some sites keep a longer index under that name, which is the owner's words."""
@@ -260,7 +261,7 @@ class SiteEdits:
             if divided and wanted and (bundled := self._bundle(divided.draft)):
                 both = editing.evaluate(bundled.draft)
                 if editing.adds(both, alone, SMALL_EDIT):
-                    summary = f"{divided.summary}, and write {_BUNDLE}"
+                    summary = f"{divided.summary}, and w{bundled.summary[1:]}"
                     return Proposal(summary, bundled.draft, divided.details), both
             return divided, alone
 
@@ -308,19 +309,16 @@ def _editions(others: EditionFiles) -> str:
     )
 
 
-def _head_of(root: LlmsTxt) -> str | None:
-    """A quotation further down than the title is an aside, and no summary."""
-    is_summary = re.match(r"\s*# .*\s*>", root.text)
-    return index_head(root.title, (is_summary and root.summary) or "") if root.title else None
-
-
-def _with_bundle(draft: IndexDraft, index_url: str, url: str, text: str) -> IndexDraft:
+def _with_bundle(draft: IndexDraft, index_url: str, url: str, bundle: Bundle) -> IndexDraft:
     """An edition's index is among the draft's files."""
-    draft = draft.with_files({url: text_response(url, text)})
+    draft = draft.with_files({url: text_response(url, bundle.text)})
     index = parse_llms_txt(draft.texts.get(index_url) or text_of(draft.files[index_url]), index_url)
     if any(urls.normalise(link.url) == url for link in index.links):
+        linked = OUR_DESCRIPTION.sub(bundle.description, index.text)
+    else:
+        linked = with_extras(index, [entry_line(_BUNDLE, url, bundle.description)])
+    if linked == index.text:
         return draft
-    linked = with_extras(index, [entry_line(_BUNDLE, url, "the listed pages in one file")])
     if index_url in draft.texts:
         return draft.changed({index_url: linked})
     return draft.with_files({index_url: text_response(index_url, linked)})

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection
 from itertools import takewhile
+from typing import NamedTuple
 
 from fingerpost.browser.candidates import text_response
 from fingerpost.core import wording
@@ -40,6 +41,23 @@ _SHORT = 4000
 _STANDS_IN = re.compile(r"8<--|\{\{ ?[#<%]|\A\s*(?:<<<|\.\. \w+::)|\A.*\n?\Z")
 
 
+class Verdict(NamedTuple):
+    """On the twin that a page has."""
+
+    faults: list[str]
+    #: It has none, nor any source that was never rendered.
+    is_sound: bool
+
+
+def verdict_on_twin(site: Site, page: Page) -> Verdict:
+    def judge() -> Verdict:
+        text = text_of(site.twins[page.url].final)
+        faults = twin_faults(site, page, text)
+        return Verdict(faults, not (faults or Copy(page.url, lambda: text, (page,)).leftovers))
+
+    return site.reading(("twin's faults", page.url, site.twins[page.url].url), judge)
+
+
 class NewTwins:
     def __init__(self, site: Site, folder: BuiltFolder) -> None:
         self._site, self._folder = site, folder
@@ -54,7 +72,9 @@ class NewTwins:
         known = ((page, twin_of(site, page.url)) for page in pages if page.url not in places)
         theirs = [page for page, twin in known if twin and twin.url not in folder.ours]
         site.progress.stage("Comparing pages with their Markdown copies", len(theirs))
-        faults = zip(theirs, map_on_cores(self._fault, theirs, site.progress), strict=True)
+        site.read_on_cores(lambda page: verdict_on_twin(site, page), theirs, site.progress)
+        faulty = [page for page in theirs if verdict_on_twin(site, page).faults]
+        faults = zip(faulty, map_on_cores(self._fault, faulty), strict=True)
         #: What is wrong with the twin that it replaces, by page URL.
         self._faults = {page.url: fault for page, fault in faults if fault}
         self.places |= {page: site.twins[page].url for page in self._faults}
@@ -111,9 +131,7 @@ class NewTwins:
         site, twin = self._site, self._site.twins[page.url]
         if is_source(twin.url) or self._folder.name_of(twin.url) is None:
             return ""
-        faults = twin_faults(site, page, text := text_of(twin.final))
-        if not faults:
-            return ""
+        faults, text = verdict_on_twin(site, page).faults, text_of(twin.final)
         copy = Copy(page.url, lambda: text, (page,))
         if not (copy.is_empty or copy.leftovers):
             if page is front_page(site):  # the rest is mostly banners
