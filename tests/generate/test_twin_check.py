@@ -3,10 +3,10 @@
 import pytest
 from selectolax.lexbor import LexborHTMLParser
 
-from fingerpost.generation.markdown.doubts import Repeats
+from fingerpost.generation.markdown.check.doubts import Repeats
+from fingerpost.generation.markdown.check.shown import shown_on
+from fingerpost.generation.markdown.check.trust import doubt_about
 from fingerpost.generation.markdown.owners import loses_to
-from fingerpost.generation.markdown.shown import shown_on
-from fingerpost.generation.markdown.trust import doubt_about
 from fingerpost.site.opening import open_site
 from tests.generate.helpers import docs
 from tests.sites import BASE

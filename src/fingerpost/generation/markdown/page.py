@@ -24,6 +24,10 @@ from fingerpost.generation.markdown.blocks import (
     plain_tables,
     quote_callouts,
 )
+from fingerpost.generation.markdown.check.doubts import Doubt, Repeats, is_field
+from fingerpost.generation.markdown.check.shown import Shown, shown_on
+from fingerpost.generation.markdown.check.things import name_of_file
+from fingerpost.generation.markdown.check.trust import doubt_about
 from fingerpost.generation.markdown.code import (
     find_code,
     plain_code,
@@ -36,7 +40,6 @@ from fingerpost.generation.markdown.controls import (
     keep_unspoken,
     keep_worded_buttons,
 )
-from fingerpost.generation.markdown.doubts import Doubt, Repeats, is_field
 from fingerpost.generation.markdown.drawings import keep_drawings
 from fingerpost.generation.markdown.formulas import VERBATIM, keep_formulas
 from fingerpost.generation.markdown.inline import (
@@ -58,10 +61,8 @@ from fingerpost.generation.markdown.links import (
 )
 from fingerpost.generation.markdown.nodes import beside, children, is_within, letters, remove_all
 from fingerpost.generation.markdown.rendered import runs_of, squeezed
-from fingerpost.generation.markdown.shown import Shown, shown_on
 from fingerpost.generation.markdown.tabs import TAB, open_tabs
 from fingerpost.generation.markdown.theme import Theme
-from fingerpost.generation.markdown.things import name_of_file
 from fingerpost.generation.markdown.titles import (
     article_of,
     drop_above_title,
@@ -73,7 +74,6 @@ from fingerpost.generation.markdown.titles import (
     take_in_hero,
     take_title,
 )
-from fingerpost.generation.markdown.trust import doubt_about
 from fingerpost.site.content import front_page
 from fingerpost.site.origin import text_of
 from fingerpost.site.pages import Page

@@ -4,13 +4,20 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from fingerpost.generation.markdown.doubts import (
+from fingerpost.generation.markdown.check.doubts import (
     FULL_ADDRESS,
     NUMBER,
     Doubt,
     Repeats,
     plain_address,
 )
+from fingerpost.generation.markdown.check.samples import (
+    changed_spans,
+    faults_of_blocks,
+    repeated_as_prose,
+)
+from fingerpost.generation.markdown.check.shown import Shown
+from fingerpost.generation.markdown.check.things import name_of_file
 from fingerpost.generation.markdown.rendered import (
     SHORT,
     Rendered,
@@ -19,13 +26,6 @@ from fingerpost.generation.markdown.rendered import (
     runs_of,
     squeezed,
 )
-from fingerpost.generation.markdown.samples import (
-    changed_spans,
-    faults_of_blocks,
-    repeated_as_prose,
-)
-from fingerpost.generation.markdown.shown import Shown
-from fingerpost.generation.markdown.things import name_of_file
 
 #: How many runs under a label are looked for in its panel.
 _RUNS = 6

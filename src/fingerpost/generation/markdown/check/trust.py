@@ -7,7 +7,7 @@ here asks the converter what it did, so a theme that it misreads costs a twin an
 from collections import Counter
 from collections.abc import Iterator
 
-from fingerpost.generation.markdown.changes import (
+from fingerpost.generation.markdown.check.changes import (
     changed_links,
     damaged_code,
     damaged_values,
@@ -16,8 +16,8 @@ from fingerpost.generation.markdown.changes import (
     odd_markdown,
     unnamed_panels,
 )
-from fingerpost.generation.markdown.doubts import Doubt, Repeats
-from fingerpost.generation.markdown.interface import (
+from fingerpost.generation.markdown.check.doubts import Doubt, Repeats
+from fingerpost.generation.markdown.check.interface import (
     dead_controls,
     interface_text,
     landing,
@@ -25,7 +25,7 @@ from fingerpost.generation.markdown.interface import (
     unexplained_lines,
     widgets,
 )
-from fingerpost.generation.markdown.losses import (
+from fingerpost.generation.markdown.check.losses import (
     lost_examples,
     lost_folded,
     lost_pictures,
@@ -34,12 +34,12 @@ from fingerpost.generation.markdown.losses import (
     lost_though_repeated,
     unfilled,
 )
+from fingerpost.generation.markdown.check.shown import Shown
 from fingerpost.generation.markdown.rendered import (
     Rendered,
     only_words,
     squeezed,
 )
-from fingerpost.generation.markdown.shown import Shown
 from fingerpost.site.pages import Page
 from fingerpost.site.site import Site
 

@@ -8,13 +8,13 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from fingerpost.core.generators.markup import FOLD_LABEL, INTERFACE_WORDS, READ_MORE
+from fingerpost.generation.markdown.check.shown import Shown
 from fingerpost.generation.markdown.rendered import (
     SHORT,
     Rendered,
     only_words,
     squeezed,
 )
-from fingerpost.generation.markdown.shown import Shown
 from fingerpost.site.site import Site
 
 #: In characters: a shorter text may be a label.

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from fingerpost.generation.markdown.doubts import (
+from fingerpost.generation.markdown.check.doubts import (
     FULL_ADDRESS,
     ICON_NAME,
     LEVELS,
@@ -17,6 +17,8 @@ from fingerpost.generation.markdown.doubts import (
     names_a_page,
     plain_address,
 )
+from fingerpost.generation.markdown.check.shown import Shown
+from fingerpost.generation.markdown.check.things import lost_things
 from fingerpost.generation.markdown.rendered import (
     LETTER,
     SHORT,
@@ -25,8 +27,6 @@ from fingerpost.generation.markdown.rendered import (
     only_words,
     squeezed,
 )
-from fingerpost.generation.markdown.shown import Shown
-from fingerpost.generation.markdown.things import lost_things
 from fingerpost.site.site import Site
 
 #: Over a list of the page's own headings, and over code in no language.

@@ -8,7 +8,7 @@ from functools import cache
 from selectolax.lexbor import LexborNode
 
 from fingerpost.core.generators.markup import FOLD_LABEL, INTERFACE_WORDS, READ_MORE
-from fingerpost.generation.markdown.doubts import (
+from fingerpost.generation.markdown.check.doubts import (
     ICON_NAME,
     LEVELS,
     YEAR,
@@ -18,13 +18,13 @@ from fingerpost.generation.markdown.doubts import (
     missing_runs,
     names_a_page,
 )
+from fingerpost.generation.markdown.check.shown import Shown
 from fingerpost.generation.markdown.rendered import (
     LETTER,
     Rendered,
     next_element,
     squeezed,
 )
-from fingerpost.generation.markdown.shown import Shown
 from fingerpost.site.site import Site
 
 #: How many different loose labels make a layout: in a row, and on a page.

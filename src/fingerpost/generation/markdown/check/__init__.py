@@ -1,0 +1,1 @@
+"""Whether a twin can stand for its page. Nothing here uses the converter's code."""
