@@ -87,7 +87,7 @@ def test_every_address_that_is_left_out_is_named_with_its_reason(tmp_path, monke
     long = "x" * limits.URL_CHARS
     files = {
         "huge.html": page("Huge", "Words. " * 4000),
-        "empty.html": page("E", "Hi."),
+        "empty.html": page("E", "Hi, and welcome."),
         "copy.html": page("alpha"),
         "stub.html": "<html><script>window.location.replace(target)</script></html>",
         "secret.html": page("Secret"),

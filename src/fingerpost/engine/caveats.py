@@ -6,14 +6,19 @@ from collections.abc import Iterator, Sequence
 from fingerpost.cases.placing import Placed
 from fingerpost.core import limits, urls, wording
 from fingerpost.core.responses import Problem
+from fingerpost.generation.editions import other_editions, versions_left_out
+from fingerpost.generation.selection import select_pages
+from fingerpost.generation.unlinked import listed_by_sitemap_alone
 from fingerpost.site import crawl
+from fingerpost.site.base_url import other_host
 from fingerpost.site.discovery import absence_of
 from fingerpost.site.editions import FLAGS, LEFTOVERS
 from fingerpost.site.left_out import too_long, why_no_case
+from fingerpost.site.leftovers import UNWRITTEN
 from fingerpost.site.refusals import gave_no_answer
 from fingerpost.site.scope import NO_ADDRESS
 from fingerpost.site.site import Site, pages_elsewhere
-from fingerpost.site.unreached import unreached_files
+from fingerpost.site.unreached import unreached_pages
 
 
 def site_notes(site: Site, edited: Sequence[str] | None = None) -> Iterator[str]:
@@ -40,11 +45,50 @@ def pages_left_out(site: Site) -> Iterator[str]:
         named = {urls.page_key(url) for url in skipped if url not in guessed}
         if left := [k for k in skipped if k not in guessed or urls.page_key(k) not in named]:
             yield f"Left out, as they {why}: {wording.some(list(map(site.scope.relative, left)))}."
-    if files := list(map(site.scope.relative, unreached_files(site, site.pages))):
+    yield from _unreached(site)
+
+
+def listing_cautions(site: Site) -> Iterator[str]:
+    """What the owner of a folder that is changed in place would not expect of its indexes."""
+    yield from _unreached(
+        site, [e.folder for e in other_editions(site) if e.folder != site.base_url]
+    )
+    if unwritten := select_pages(site).left_out.get(UNWRITTEN):
+        yield f"Not listed, as they have no text yet: {wording.some(unwritten)}."
+    if added := [page.path for page in listed_by_sitemap_alone(site)]:
         yield (
-            f"Only {wording.counted(len(site.pages), 'page')} could be found. No link, menu or "
-            f"sitemap leads to {len(files):,} more in the folder, so no figure or new index covers "
-            f"them: {wording.some(files)}. If they are docs, list them in a sitemap.xml."
+            f"The sitemap has pages that no link leads to: {wording.some(added)}. "
+            "To keep one out of llms.txt, mark it noindex."
+        )
+    if followed := site.editions.follows_index:
+        yield (
+            f"Your llms.txt lists the {followed} {site.editions.chosen(followed)}, and the home "
+            "page leads to another. The root index keeps to yours."
+        )
+    yield from _edition_cautions(site)
+
+
+def _edition_cautions(site: Site) -> Iterator[str]:
+    if passed := [
+        site.scope.relative(e.passed_over) for e in other_editions(site) if e.passed_over
+    ]:
+        yield f"Not linked, as it lists no page of its own folder: {wording.some(passed)}."
+    if old := versions_left_out(site):
+        yield (
+            f"{wording.counted(len(old), 'older version')} got no index: {wording.some(old)}. "
+            "To write one, add --docs-version NAME."
+        )
+
+
+def _unreached(site: Site, indexed: Sequence[str] = ()) -> Iterator[str]:
+    """Less those in the `indexed` folders, which are editions."""
+    found = unreached_pages(site, site.pages)
+    own = (url for url in found if not f"{urls.bare_page(url)}/".startswith(tuple(indexed)))
+    if files := list(map(site.scope.relative, own)):
+        yield (
+            f"{wording.counted(len(site.pages), 'page')} could be found. No link, menu or "
+            f"sitemap leads to {len(files):,} more in the folder, which no figure or new index "
+            f"covers: {wording.some(files)}. To have a page listed, put it in sitemap.xml."
         )
 
 
@@ -114,9 +158,9 @@ def _of_the_index(site: Site) -> Iterator[str]:
 def _of_editions(site: Site) -> Iterator[str]:
     below = site.scope.relative
     yield from site.version_list_notes
-    if site.editions.follows_index:
+    if followed := site.editions.follows_index:
         yield (
-            f"llms.txt lists only the language {site.editions.chosen('language')}, so that was "
+            f"llms.txt lists only the {followed} {site.editions.chosen(followed)}, so that was "
             "measured, though the home page is in another."
         )
     if site.index.present and top_of_index(site) is None and not site.names_index:
@@ -190,6 +234,8 @@ def address_cautions(site: Site) -> Iterator[str]:
         yield "The folder does not say where it will live, so links start at /. Give --base-url."
     elif urls.is_local(urls.host_of(site.base_url)):
         yield f"Links lead to {site.base_url}. Give the site's public address with --base-url."
+    elif other := other_host(site):
+        yield f"Links lead to {site.base_url}, though {other}. If that is wrong, give --base-url."
 
 
 def census_notes(site: Site, placed: Placed) -> list[str]:

@@ -1,19 +1,26 @@
 """The site's other languages and versions, each as a site of its own, with a name for its index."""
 
+import os
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import product
 
+from fingerpost.core import urls
+from fingerpost.formats.links import plain_addresses
+from fingerpost.formats.llms_txt import LlmsTxt
 from fingerpost.generation.languages import language_name
 from fingerpost.generation.markup import slug
 from fingerpost.generation.titles import titles_of
 from fingerpost.site import editions
 from fingerpost.site.content import is_preview, languages_of_pages
+from fingerpost.site.discovery import absence_of, parse_index
 from fingerpost.site.site import Site
 
 _VERSION_OR_SLOGAN = re.compile(r" \(?v?\d+(\.(\d+|x))+\S*| [-–—|·] .*")
+#: Links to more versions than this would crowd out the pages of a small index.
+_MOST_VERSIONS = 8
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -26,6 +33,8 @@ class Edition:
     folder: str
     index_url: str
     site: Site
+    #: The URL of the llms.txt in its folder, where that lists none of its pages.
+    passed_over: str = ""
 
 
 def title_of(edition: Edition, site: Site) -> str:
@@ -73,16 +82,58 @@ def all_editions(site: Site) -> Iterator[Edition]:
         yield from all_editions(edition.site)
 
 
-def _find(site: Site) -> list[Edition]:
+def versions_left_out(site: Site) -> list[str]:
+    """The names of those that get no index, since there are so many."""
+    others = _others(usual_edition(site))
+    return [each.name for each in others if each not in _foremost(others)]
+
+
+def _others(site: Site) -> list[editions.Edition]:
+    return site.derive("edition folders", lambda: _find_folders(site))
+
+
+def _find_folders(site: Site) -> list[editions.Edition]:
     languages, read = languages_of_pages(site)  # the crawl comes first: it may find more editions
     listed = list(site.editions.listed)
     if not site.editions.names("language"):
         listed += (editions.Edition("language", n, "/", chosen=n == read) for n in languages)
     listed += _unlinked(site)
+    listed = _each_folder_once(site, listed)
     others = [each for each in listed if not (each.chosen or site.wanted_editions[each.aspect])]
-    others.sort(
-        key=lambda each: _age(each.name) if each.aspect == "version" else (2, []), reverse=True
+    return sorted(
+        others, key=lambda e: _age(e.name) if e.aspect == "version" else (2, []), reverse=True
     )
+
+
+def _each_folder_once(site: Site, listed: list[editions.Edition]) -> list[editions.Edition]:
+    """Of a symbolic link and its target, the one that is read stays, and else the target."""
+    if (top := site.folder) is None:
+        return listed
+    same = defaultdict(list)
+    for each in listed:
+        same[
+            each.aspect, os.path.realpath(top / each.root[1:]) if each.root != "/" else each.name
+        ].append(each)
+    return [
+        max(group, key=lambda each: (each.chosen, not (top / each.root[1:]).is_symlink()))
+        for group in same.values()
+    ]
+
+
+def _foremost(others: list[editions.Edition]) -> list[editions.Edition]:
+    """Of many versions, the last release of each major one, and then of the latest minor ones."""
+    numbered = [each for each in others if each.aspect == "version" and _age(each.name)[1]]
+    if len(numbered) <= _MOST_VERSIONS:
+        return others
+    last: dict[tuple[int, ...], editions.Edition] = {}
+    for depth, each in product((1, 2), numbered):
+        last.setdefault(tuple(_age(each.name)[1][:depth]), each)
+    kept = list(dict.fromkeys(last.values()))[:_MOST_VERSIONS]
+    return [each for each in others if each in kept or each not in numbered]
+
+
+def _find(site: Site) -> list[Edition]:
+    others = _foremost(_others(site))
     names = Counter(each.name for each in others)
     found = (_edition(site, each, names_its_folder=names[each.name] > 1) for each in others)
     if site.robots.allows(site.base_url + "llms.txt"):  # or it shuts out the whole site
@@ -123,9 +174,9 @@ def _unlinked(site: Site) -> Iterator[editions.Edition]:
 def _is_apart(site: Site, edition: editions.Edition) -> bool:
     """Whether a folder, asked for by name, is read as an edition, and as no alias of this one."""
     folder = site.base_url + edition.root[1:]
-    front = site.snapshot.visit(folder)
+    fronts = map(site.snapshot.visit, (folder, folder[:-1]))  # `de/index.html`, or `de.html`
     is_read = any(page.url.startswith(folder) for page in site.pages)
-    if is_read or not (site.exists(front) and front.url.startswith(folder)):
+    if is_read or not any(site.exists(v) and f"{v.url}/".startswith(folder) for v in fronts):
         return False
     other = site.as_edition(edition)
     is_alias = any(each.chosen and each.aliases for each in other.editions.listed)
@@ -151,9 +202,34 @@ def _edition(site: Site, edition: editions.Edition, *, names_its_folder: bool) -
     name += f" ({language_name(language)})" if language else ""
     if names_its_folder:
         name, label = (f"{each} ({edition.root})" for each in (name, label))
+    url, passed_over = folder + "llms.txt", ""
     is_taken = folder in (site.base_url, site.chosen_root)
-    file = "llms.txt" if not is_taken else f"{slug(edition.name) or edition.aspect}-llms.txt"
-    return Edition(name=name, label=label, folder=folder, index_url=folder + file, site=other)
+    if not (is_taken or absence_of(site, visit := site.snapshot.visit(url))):
+        own = parse_index(visit.final)
+        if not _leads_into(other, folder, own):
+            passed_over = url
+        elif edition.aspect == "version" and not _is_named_as_a_version(edition.name):
+            label = own.title or label  # a module, which repeats the paths of the site's reports
+    if is_taken or passed_over:
+        url = f"{folder}{slug(edition.name) or edition.aspect}-llms.txt"
+    return Edition(
+        name=name, label=label, folder=folder, index_url=url, site=other, passed_over=passed_over
+    )
+
+
+def _leads_into(edition: Site, folder: str, index: LlmsTxt) -> bool:
+    """A plugin may copy the root's index into each folder, or write one with no links."""
+    aliases = (a for each in edition.editions.listed if each.chosen for a in each.aliases)
+    folders = tuple(map(urls.path_of, (folder, *(edition.base_url + a[1:] for a in aliases))))
+    # By path alone, since it may name the site's former host.
+    written = (*(link.url for link in index.links), *(k for _, k in plain_addresses(index.text)))
+    linked = (url for url in map(urls.normalise, written) if url and url != index.url)
+    return any(urls.path_of(url).startswith(folders) for url in linked)
+
+
+def _is_named_as_a_version(name: str) -> bool:
+    words = re.split("[-_@]", name)
+    return any(editions.FOLDER_NAMES["version"].fullmatch(w) or re.search(r"\d", w) for w in words)
 
 
 def _age(version: str) -> tuple[int, list[int]]:

@@ -5,7 +5,9 @@ from collections.abc import Collection, Sequence
 
 from fingerpost.generation.grouping import OPTIONAL, MenuItem, qualified
 from fingerpost.generation.labels import says_nothing
+from fingerpost.generation.selection import select_pages
 from fingerpost.generation.titles import humanise, titles_of
+from fingerpost.site.content import linked_pages
 from fingerpost.site.pages import Page
 from fingerpost.site.site import Site
 
@@ -46,18 +48,15 @@ def strays(site: Site, items: Sequence[MenuItem]) -> set[str]:
 
 def _led_to(site: Site, items: Sequence[MenuItem]) -> set[Page]:
     starts = [titles_of(site).home, *(item.page for item in items if item.label)]
-    return site.derive("reached pages", lambda: _reached(site, starts))
+    return site.derive("reached pages", lambda: site.pages.reached_from(starts))
 
 
-def _reached(site: Site, starts: Sequence[Page | None]) -> set[Page]:
-    reached, seen = set[Page](), set[str]()
-    level = set(filter(None, starts))
-    while level:
-        reached |= level
-        # Each address is looked up once, since every page repeats the menu's links.
-        seen |= (links := {url for page in level for url in page.html.links} - seen)
-        level = set(filter(None, map(site.pages.find, links))) - reached
-    return reached
+def listed_by_sitemap_alone(site: Site) -> list[Page]:
+    """Those that an index is to list, though neither a link nor llms.txt leads to them."""
+    linked, listed = linked_pages(site), set(map(site.pages.find, site.listed_urls))
+    mapped = set(map(site.pages.find, site.sitemaps.pages)) - listed - linked
+    lost = [page for page in select_pages(site).pages if page in mapped]
+    return lost if len(linked) >= max(_A_REAL_SITE, 2 * len(lost)) else []
 
 
 def _folders(page: Page) -> list[str]:

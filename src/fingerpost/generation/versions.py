@@ -1,9 +1,10 @@
-"""A version's folder that repeats too little of the site to be an edition of its own."""
+"""Keep versions apart in an index, as where a folder repeats too little to be an edition."""
 
 from collections import Counter
 from collections.abc import Iterable
 
 from fingerpost.core import urls
+from fingerpost.generation.folder import OutFolder
 from fingerpost.site.editions import FOLDER_NAMES
 from fingerpost.site.pages import Page
 from fingerpost.site.parallel_trees import folders_of
@@ -11,6 +12,12 @@ from fingerpost.site.site import Site
 
 #: A folder is a version of the pages beside it if it repeats the paths of this many.
 _REPEATED = 2
+
+
+def keep_to_owners_version(site: Site, command: str = "improve --in-place") -> None:
+    """So that pages of a newer one are not added to their list. Our own file follows the site."""
+    if site.folder and "llms.txt" not in OutFolder(site.folder, command).ours:
+        site.keep_to_listed_version()
 
 
 def version_folder(site: Site, page: Page) -> str:

@@ -41,8 +41,30 @@ def infer_base_url(site: Site, *, is_folder: bool = False) -> str | None:
         if urls.is_local(urls.host_of(origin)) and not (is_folder or _is_local(site)):
             continue
         if base := _fit(site, [url for url in claimed if url.startswith(origin + "/")]):
-            return _by_own_links(site, base) if is_folder else base
+            return _on_listed_host(site, _by_own_links(site, base)) if is_folder else base
     return _by_index(site) if is_folder else None
+
+
+def other_host(site: Site) -> str:
+    """What names another host than that of a folder's inferred address, as a clause, or ""."""
+    if not (site.folder and site.base_inferred and (domain := _custom_domain(site))):
+        return ""
+    if not same_site(domain, site.base_url):
+        return f"the CNAME file names {urls.host_of(domain)}"
+    canonical = site.inspect(site.home.final).canonical
+    is_other = canonical and not same_site(canonical, domain)
+    return f"the home page names {urls.host_of(canonical or '')}" if is_other else ""
+
+
+def _on_listed_host(site: Site, claimed: str) -> str:
+    """Where a `CNAME` file names another host than the pages do, llms.txt decides."""
+    domain = _custom_domain(site)
+    if not domain or same_site(domain, claimed):
+        return claimed
+    is_listed = index_links_work(site, domain) > index_links_work(site, claimed)
+    # At a domain of its own, a site has no base path.
+    has_path = urls.path_of(claimed) != "/" and own_links_work(site, claimed, [site.home.final])
+    return domain if is_listed and not has_path else claimed
 
 
 def own_links_work(site: Site, base: str, pages: Sequence[Response]) -> int:
@@ -232,6 +254,12 @@ def _by_index(site: Site) -> str | None:
     linked = [url for url in linked if not same_site(url, site.base_url)]
     # One or two plain addresses are the project's links, and more are its pages.
     plain = public(_whole_addresses(site))
+    # The pages' own links may start at /name/, and few of the index's be to the site at all.
+    path = path_built_for(site)
+    below = [url for url in (*linked, *plain) if path and urls.path_of(url).startswith(path)]
+    bases = {f"{urls.origin_of(url)}{path}" for url in below}
+    if len(bases) == 1 and _found_under(site, min(bases), below):
+        return min(bases)
     for claimed in filter(None, (linked, plain if len(set(plain)) >= _SAMPLE else [])):
         origin = _usual_origin(claimed)
         if same_site(origin, site.base_url):

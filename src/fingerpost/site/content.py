@@ -17,6 +17,7 @@ from fingerpost.core.generators.pages import (
 )
 from fingerpost.core.responses import Response
 from fingerpost.site.leftovers import leftovers
+from fingerpost.site.near_copies import near_copies
 from fingerpost.site.origin import text_of
 from fingerpost.site.pages import Page
 from fingerpost.site.site import Site
@@ -66,6 +67,11 @@ def measured_pages(site: Site) -> set[str]:
     pages = site.pages
     content = {p.url for p in pages if p.url in pages.drawn and not why_not_content(site, p)}
     return content or pages.drawn
+
+
+def linked_pages(site: Site) -> set[Page]:
+    """Those that links lead to from the home page or a menu."""
+    return _judge_of(site).linked
 
 
 def front_page(site: Site) -> Page | None:
@@ -125,6 +131,11 @@ class _Judge:
         self.home = front_page(site)
 
     def why_not(self, page: Page) -> str:
+        return self._by_itself(page) or (
+            "" if page is self.home else self._leftovers.get(page.url, "")
+        )
+
+    def _by_itself(self, page: Page) -> str:
         html, stem = page.html, page.stem.lower()
         if page is self.home:
             return "translations" if self._is_translation(page) else ""
@@ -153,11 +164,24 @@ class _Judge:
             return "search, login and other tools"
         if _DUMMY.search(stem) and not self._has_own_text(page):
             return "files for tools and tests"
-        return self._leftovers.get(page.url, "")
+        return ""
 
     @cached_property
     def _leftovers(self) -> dict[str, str]:
-        return leftovers(self._site.pages, {self.home, *self._listed})
+        pages, vouched = self._site.pages, {self.home, *self._listed}
+        found = leftovers(pages, vouched)
+
+        def is_content(page: Page) -> bool:
+            return page.url not in found and not self._by_itself(page)
+
+        mapped = set(map(pages.find, self._in_sitemap))
+        copies = near_copies(pages, vouched | self.linked, vouched | mapped, is_content)
+        return {page.url: "copies of other pages" for page in copies} | found
+
+    @cached_property
+    def linked(self) -> set[Page]:
+        pages = self._site.pages
+        return pages.reached_from([self.home, *map(pages.find, pages.in_menus)])
 
     @cached_property
     def is_preview(self) -> bool:

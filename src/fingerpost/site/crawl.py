@@ -165,7 +165,9 @@ class Crawler:
             fresh := [url for url in menus if url not in self.menus and self.wants(url)]
         )
         visits = self.site.snapshot.visit_all(fresh)
-        return [url for visit in visits if visit.ok for url in self.site.inspect(visit.final).links]
+        links = [url for v in visits if v.ok for url in self.site.inspect(v.final).links]
+        self.pages.in_menus.update(links)
+        return links
 
     def _ran_out(self, left: int) -> None:
         self.pages.sampled_from = (self.pages.sampled_from or self.site.options.max_pages) + left

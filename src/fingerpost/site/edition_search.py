@@ -48,6 +48,7 @@ class EditionSearch:
         #: The lists of versions that are there, and could not be read.
         self.unreadable: set[str] = set()
         self._opened = 0
+        self._follows_any_version = False
         self._found: Editions | None = None
         home = site.inspect(site.home.final)
         at = site.scope.relative(
@@ -69,6 +70,9 @@ class EditionSearch:
             other._open({folder: folder})
         return other
 
+    def follow_any_version(self) -> None:
+        self._follows_any_version, self._found = True, None
+
     def editions(self, known: Iterable[str]) -> Editions:
         """`known` are URLs of the site's pages, which add to those of earlier calls."""
         clues = self._clues
@@ -83,7 +87,7 @@ class EditionSearch:
                 break
         else:
             found = detect_editions(clues, self._wanted)
-        self._found = self._in_the_language_of_the_index(found)
+        self._found = self._in_the_edition_of_the_index(found)
         return self._found
 
     def _read_home(self) -> None:
@@ -285,17 +289,22 @@ class EditionSearch:
                 same += 1
         return same >= max(2, 3 * differing)
 
-    def _in_the_language_of_the_index(self, found: Editions) -> Editions:
-        """Many owners write llms.txt in English alone. It says nothing of the other languages."""
+    def _in_the_edition_of_the_index(self, found: Editions) -> Editions:
+        """Many owners write llms.txt in English alone, or for the release and not for `main`."""
         listed = self._clues.listed
-        for axis in found.axes if listed and not self._wanted["language"] else ():
+        for axis in found.axes if listed else ():
             segment, count = Counter(map(axis.segment_of, listed)).most_common(1)[0]
-            is_other = segment != axis.chosen and same_language(axis.name(segment or ""), "en")
-            if segment is not None and is_other and count >= max(2, 0.9 * len(listed)):
-                wanted = {**self._wanted, axis.aspect: axis.name(segment or "")}
-                axes = detect_editions(self._clues, wanted).axes
-                ours = (replace(a, asked=a.asked and a.aspect == "version") for a in axes)
-                return Editions(tuple(ours), follows_index=True)
+            if segment in (None, axis.chosen) or count < max(2, 0.9 * len(listed)):
+                continue
+            name = axis.name(Counter(map(axis.written_in, listed)).most_common(1)[0][0] or "")
+            if axis.aspect == "language":
+                is_meant = same_language(name, "en")
+            else:
+                is_meant = self._follows_any_version or name.lower() in RELEASED
+            if is_meant and not self._wanted[axis.aspect]:
+                axes = detect_editions(self._clues, {**self._wanted, axis.aspect: name}).axes
+                ours = (replace(a, asked=a.asked and a.aspect != axis.aspect) for a in axes)
+                return Editions(tuple(ours), follows_index=axis.aspect)
         return found
 
     def _has_a_page_beside(self, folder: str) -> bool:

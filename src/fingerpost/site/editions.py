@@ -100,8 +100,8 @@ class Axis:
 class Editions:
     #: Outer folders first.
     axes: tuple[Axis, ...] = ()
-    #: The language was chosen because llms.txt lists no other.
-    follows_index: bool = False
+    #: What was chosen because llms.txt lists no other.
+    follows_index: Aspect | None = None
 
     @property
     def listed(self) -> tuple[Edition, ...]:

@@ -16,6 +16,7 @@ from fingerpost.core.generators.pages import (
     DATA_VIEW,
     DEMO_FOLDER,
     FOLDER_CATALOGUE,
+    LICENCE_STUB,
     NO_TITLE,
     STARTER_PATH,
     STARTER_POST,
@@ -27,7 +28,14 @@ from fingerpost.formats.html import parse_tree
 from fingerpost.formats.main_text import words_of
 from fingerpost.site.origin import text_of
 from fingerpost.site.pages import Page, Pages
-from fingerpost.site.placeholders import is_empty, is_placeholder, is_template, shows_something
+from fingerpost.site.placeholders import (
+    is_empty,
+    is_placeholder,
+    is_template,
+    shows_something,
+    stubs,
+)
+from fingerpost.site.unreached import stylesheets
 
 _MOVED = re.compile(r"\b(moved|redirect(ing|ed))\b", re.I)
 _GONE = re.compile(r"this (page|guide|document|content) (has|was) (been )?moved\b", re.I)
@@ -44,13 +52,21 @@ _A_SCRAP = 400
 _A_LINK = 120
 _PARTS = re.compile(r" (?:[|·•–—-]|::) ")
 _NOTES = "working notes"
+UNWRITTEN = "placeholders and templates"
 _MOSTLY = 0.8
+#: How many pages show which styles are the site's.
+_THEMED = 30
+#: In pages.
+_A_SITE = 5
 
 
 def leftovers(pages: Pages, vouched: Collection[Page | None]) -> dict[str, str]:
     """What each is, in the plural, by URL. The `vouched` pages are none."""
     doubted = [page for page in pages if page not in vouched]
-    found = _unproven(pages, doubted) | _scraps(pages, doubted)
+    in_menus = set(map(pages.find, pages.in_menus))
+    loose = [page for page in doubted if page not in in_menus]
+    found = _unproven(pages, loose) | _scraps(pages, loose)
+    found |= {page.url: UNWRITTEN for page in stubs(pages.all) if page not in vouched}
     return found | _by_their_signs(pages, doubted) | _demos(pages, doubted)
 
 
@@ -87,15 +103,24 @@ def _is_only_links(page: Page) -> bool:
 
 
 def _demos(pages: Pages, doubted: Collection[Page]) -> dict[str, str]:
-    """In a folder that is named so, with no link back to the docs, as every page of theirs has."""
+    """In a folder that is named so, with no link back to the docs or none of their styles."""
     folders = {page: found[0] for page in doubted if (found := DEMO_FOLDER.match(page.stem))}
+    docs = [page for page in pages if page not in folders] if folders else []
+    theme = set[str]().union(*map(_styles, docs[:: 1 + len(docs) // _THEMED]))
 
     def stands_alone(page: Page) -> bool:
+        if theme and theme.isdisjoint(_styles(page)):
+            return True
         linked = filter(None, map(pages.find, page.html.links))
         return all(f"{other.stem}/".startswith(f"{folders[page]}/") for other in linked)
 
     apps = [page for page in folders if stands_alone(page)]
-    return {page.url: "demo apps" for page in apps} if 2 * len(apps) < len(pages) else {}
+    has_docs = len(pages) - len(apps) > min(len(apps), _A_SITE)
+    return {page.url: "demo apps" for page in apps} if has_docs else {}
+
+
+def _styles(page: Page) -> set[str]:
+    return stylesheets(page.url, text_of(page.response))
 
 
 def _scraps(pages: Pages, doubted: Collection[Page]) -> dict[str, str]:
@@ -148,6 +173,8 @@ def _by_product(page: Page) -> str:
         return "files for tools and tests"
     if DATA_VIEW.search(html.title):
         return "copies of other pages"
+    if len(html.blocks) == 2 and LICENCE_STUB.match(html.blocks[1].text):
+        return "files for tools and tests"
     if html.title.startswith(NO_TITLE) and _BLANK_MAIN.search(text_of(page.response)):
         return "empty pages"
     is_bare = not any(kind in ("paragraph", "code", "item") for kind, _ in html.blocks)
@@ -190,5 +217,5 @@ def _kind(page: Page) -> str:
     if is_notice or _has_moved(page):
         return "redirect stubs"
     if is_placeholder(page) or is_template(page) or _UNFILLED.search(stem):
-        return "placeholders and templates"
+        return UNWRITTEN
     return "empty pages" if is_empty(page) else ""

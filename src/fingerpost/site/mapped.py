@@ -59,6 +59,12 @@ class MappedSite(ServedSite):
         if self.editions != before:
             self._forget_the_edition()
 
+    def keep_to_listed_version(self) -> None:
+        """Read the version that llms.txt lists, however old. Call it before the pages are read."""
+        self._edition_search.follow_any_version()
+        if "editions" in vars(self):
+            self.learn_editions(())
+
     def _forget_the_edition(self) -> None:
         """Drop what was worked out for the editions as they were known."""
         vars(self).pop("sitemaps", None)

@@ -1,6 +1,6 @@
 """The site's pages, each under all of its spellings."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 
 from fingerpost.core import urls
@@ -56,6 +56,8 @@ class Pages:
     skipped: dict[str, list[str]] = field(default_factory=dict)
     #: Addresses that were only guessed at, such as the page of a listed twin.
     guessed: set[str] = field(default_factory=set)
+    #: The links of the menus that a script or a frame loads.
+    in_menus: set[str] = field(default_factory=set)
     #: The words of the theme: blocks that open or close most pages.
     repeated: frozenset[str] = frozenset()
     #: Folders, such as `raw/`, that hold the pages' twins in a tree of their own, as URLs, each
@@ -91,6 +93,17 @@ class Pages:
             return self._elsewhere.get(url)
         own = self.scope.own(urls.normalise(url) or url)
         return self._at(own) or self._at(self.among_pages(own))
+
+    def reached_from(self, starts: Iterable[Page | None]) -> set[Page]:
+        """Those pages, and all that a chain of links leads to."""
+        reached, seen = set[Page](), set[str]()
+        level = set(filter(None, starts))
+        while level:
+            reached |= level
+            # Each address is looked up once, since every page repeats the menu's links.
+            seen |= (links := {url for page in level for url in page.html.links} - seen)
+            level = set(filter(None, map(self.find, links))) - reached
+        return reached
 
     def among_pages(self, url: str) -> str:
         """A twin's address as it would be beside its page, in the edition that is read."""

@@ -6,13 +6,15 @@ from collections.abc import Iterator
 from pathlib import Path
 from urllib.parse import quote
 
-from fingerpost.core import urls
+from fingerpost.core import limits, urls
 from fingerpost.core.generators.pages import DRAFT_PATH, MACHINERY, SCRIPTED_MOVE
+from fingerpost.formats.html import inspect_html
 from fingerpost.site.discovery import IndexedSite
 from fingerpost.site.origin import text_of
 from fingerpost.site.pages import Pages
+from fingerpost.site.scope import same_site
 
-#: Fewer files than this, or than this share of the pages, are the leftovers of any build.
+#: Fewer files than this, or than this share of the pages, may be the leftovers of any build.
 _FEWEST, _SHARE = 5, 0.25
 #: Up to this many times the pages, the files may be those that the owner left out of the menu.
 _MORE = 3
@@ -20,14 +22,32 @@ _MORE = 3
 _FAR_MORE = 10
 #: How many bytes of a file are read.
 _HEAD = 30_000
+#: In bytes of text: less is a form, a frame or a snippet.
+_A_PAGE = 600
+#: So many files are read whole, to tell.
+_MOST_READ = 30
 _TITLED = re.compile(r"<title[^<>]{0,200}>\s{0,200}[^<\s]|<h1\b", re.I)
 _NO_PAGE = re.compile(r"<meta\b[^<>]{0,200}(noindex|http-equiv=.?refresh)", re.I)
-_NOT_DOCS = re.compile(r"/404$|/(coverage|pr-preview)/")
+_NOT_DOCS = re.compile(r"/404$|/(coverage|overrides|pr-preview|pr-\d+|previews|site_libs)/")
 _STYLESHEET = re.compile(r"""<link\b[^<>]{0,300}?href=["']?([^"'<> ]{1,300}\.css)""", re.I)
 
 
-def unreached_files(site: IndexedSite, pages: Pages) -> dict[str, Path]:
-    """By URL, where they are a large share of the folder. No redirect or other edition counts."""
+def unreached_pages(site: IndexedSite, pages: Pages) -> list[str]:
+    """Their URLs. Of a few, only those count that have a title and a text of their own."""
+    files = _unreached_files(site, pages)
+    if len(files) >= max(_FEWEST, _SHARE * len(pages)):
+        return list(files)
+    known = {name for page in pages for name in (page.html.title, page.html.heading)}
+
+    def is_full(url: str) -> bool:
+        html = inspect_html(_head(files[url], limits.HTML_BYTES), url)
+        return len(html.text.encode()) >= _A_PAGE and (html.heading or html.title) not in known
+
+    return [url for at, url in enumerate(files) if at >= _MOST_READ or is_full(url)]
+
+
+def _unreached_files(site: IndexedSite, pages: Pages) -> dict[str, Path]:
+    """By URL. No redirect or other edition counts."""
     if site.folder is None or pages.sampled_from or site.options.include:
         return {}
     known = {urls.page_key(url) for skipped in pages.skipped.values() for url in skipped}
@@ -39,10 +59,7 @@ def unreached_files(site: IndexedSite, pages: Pages) -> dict[str, Path]:
         if urls.page_key(url) not in known and not pages.find(url) and site.may_fetch(url)
         if site.unaliased(url) == url and not _is_apart(site.scope.relative(url))
     }
-    least = max(_FEWEST, _SHARE * len(pages))
-    if len(found) >= least:
-        found = {url: file for url, file in found.items() if _is_a_page(_head(file))}
-    return found if len(found) >= least else {}
+    return {url: file for url, file in found.items() if _is_a_page(_head(file))}
 
 
 def behind_no_link(site: IndexedSite, pages: Pages) -> list[str]:
@@ -50,11 +67,11 @@ def behind_no_link(site: IndexedSite, pages: Pages) -> list[str]:
 
     Only those count that share a stylesheet with the home page, as another build's do not.
     """
-    least = _MORE * len(pages)
-    if len(site.sitemaps.pages) > 1 or len(files := unreached_files(site, pages)) <= least:
+    least = max(_FEWEST - 1, _MORE * len(pages))
+    if len(site.sitemaps.pages) > 1 or len(files := _unreached_files(site, pages)) <= least:
         return []
-    theme = _stylesheets(site, site.home.url, text_of(site.home.final))
-    own = [url for url, file in files.items() if theme & _stylesheets(site, url, _head(file))]
+    theme = stylesheets(site.home.url, text_of(site.home.final))
+    own = [url for url, file in files.items() if theme & stylesheets(url, _head(file))]
     return own if least < len(own) <= site.options.max_pages - len(pages) else []
 
 
@@ -62,7 +79,7 @@ def misses_most_pages(site: IndexedSite, pages: Pages) -> bool:
     """With no sitemap to say that the pages that were found are all that the owner meant."""
     if len(site.sitemaps.pages) > 1:
         return False
-    return len(unreached_files(site, pages)) > _FAR_MORE * len(pages)
+    return len(_unreached_files(site, pages)) > _FAR_MORE * len(pages)
 
 
 def _html_files(root: Path, base_url: str) -> Iterator[tuple[str, Path]]:
@@ -81,13 +98,13 @@ def _is_apart(path: str) -> bool:
     return any(pattern.search(stem) for pattern in (MACHINERY, DRAFT_PATH, _NOT_DOCS))
 
 
-def _head(file: Path) -> str:
+def _head(file: Path, size: int = _HEAD) -> str:
     """A symbolic link may lead out of the folder, and is at best a copy."""
     if file.is_symlink() or not file.is_file():
         return ""
     try:
         with file.open("rb") as opened:
-            return opened.read(_HEAD).decode(errors="replace")
+            return opened.read(size).decode(errors="replace")
     except OSError:
         return ""
 
@@ -97,6 +114,7 @@ def _is_a_page(head: str) -> bool:
     return _TITLED.search(head) is not None and not (is_stub or _NO_PAGE.search(head))
 
 
-def _stylesheets(site: IndexedSite, url: str, html: str) -> set[str]:
+def stylesheets(url: str, html: str) -> set[str]:
+    """Those on the page's own host, which one build shares and another does not."""
     named = filter(None, (urls.resolve(url, href) for href in _STYLESHEET.findall(html)))
-    return set(filter(site.scope.on_host, named))
+    return {sheet for sheet in named if same_site(sheet, url)}

@@ -25,13 +25,14 @@ FLAT_REFERENCE_KINDS = {
     "Classes": re.compile(r"(class|struct|union|interface).+|annotated|hierarchy"),
     "Files": re.compile(r"(?!md_).+_8[a-z]\w{0,4}|files"),
 }
-#: Indexes, source listings and print views that the build adds.
+#: Indexes, source listings and print views that the build adds, and the page that follows a form.
 MACHINERY = re.compile(
     r"/(genindex[\w-]*|\w+-modindex|http-routingtable|bookindex|print_page|_modules(/.*)?|_print/.*)$"
     r"|/(sg_execution_times|blog/(authors|archive)|(htmlcov|lcov-report|jacoco)(/.*)?"
     r"|\w+_8\w+_source|src/.*\.rs|src-html/.*)$"
     r"|/(class-use/.*|(package|overview)-tree|package-use|index-all|allclasses-\w+|help-doc)$"
     r"|/(\w+_files|site_libs|node_modules)/[^/]*\d\.\d"  # a bundled library's own pages
+    r"|/thank(s|-?you)-for-(download|subscrib|sign|register|purchas|order|contact)[\w-]*$"
     r"|/((allclasses|package|overview)-frame|allpackages-index|legal/(jquery|jqueryui|dejavufonts))$"
 )
 #: The frames and lists of an API reference. A function may have such a name, so the text decides.
@@ -51,7 +52,7 @@ STARTER_POST = re.compile(
     r"|This page demonstrates (usage of some of the runtime APIs|some of the built-in markdown)"
     r"|Use blog posts to communicate product updates|Guides lead a user through a specific task"
     r"|Reference pages are ideal for outlining how things work"
-    r"|You don.t need React to write simple standalone pages"
+    r"|You don.t need React to write simple standalone pages|This is the base Jekyll theme"
 )
 #: What a report of test coverage says at its top.
 COVERAGE_REPORT = re.compile(r"Press n or j to go to the next uncovered block|coverage\.py v\d")
@@ -62,6 +63,8 @@ BUILD_REPORT = re.compile(
 )
 #: In the `<title>` of a page that only shows another page's data in some format.
 DATA_VIEW = re.compile(r" - (JSON|XML|TTL) Representation\b")
+#: How an R package's LICENSE file opens, which only fills in the blanks of its licence.
+LICENCE_STUB = re.compile(r"YEAR: \d{4}")
 #: How the `<title>` of a page with no heading opens.
 NO_TITLE = "<no title>"
 #: The list of a folder's pages that a theme makes where the folder has no front page.
@@ -75,7 +78,7 @@ TOOL_FILE = re.compile(
 )
 #: What a team keeps beside its docs for its own use, by path.
 WORKING_NOTES = re.compile(
-    r"/(_prompts|_?(internal|ideas|plans|superpowers|brainstorms))(/|$)"
+    r"(?<!/api)(?<!/reference)/(_prompts|_?(internal|ideas|plans|superpowers|brainstorms))(/|$)"
     r"|/([A-Z]+(_[A-Z]+)+|RELEASING|TODO|NOTES)$"
 )
 #: A repository's instructions to coding agents.

@@ -1,0 +1,223 @@
+"""Which pages and editions an index lists, and what the owner is told of the rest."""
+
+import json
+
+import pytest
+
+from fingerpost.engine.caveats import address_cautions, listing_cautions
+from fingerpost.generation.editions import other_editions
+from fingerpost.generation.selection import select_pages
+from fingerpost.generation.versions import keep_to_owners_version
+from fingerpost.site.opening import open_site
+from tests.generate.helpers import doc, docs
+from tests.generate.kinds import built, links, prose
+from tests.improve.test_in_place import run
+from tests.reading.test_editions import index, measure, moved, tree
+from tests.sites import BASE, sitemap, write_site
+
+TOPICS = {f"/topic-{n}/": f"Topic {n}" for n in range(10)}
+MENU = f"<nav>{links((title, path) for path, title in TOPICS.items())}</nav>"
+
+
+def listed(folder):
+    with open_site(folder) as site:
+        return {page.path for page in select_pages(site).pages} - {"/", *TOPICS}
+
+
+def cautions(folder):
+    with open_site(folder) as site:
+        return " ".join([*listing_cautions(site), *address_cautions(site)])
+
+
+def in_the_menu(folder, bodies):
+    titles = {f"/{name}/": name.title() for name in bodies}
+    files = {f"{n}/index.html": doc(n, MENU, main=f"<h1>{n}</h1>{b}") for n, b in bodies.items()}
+    return docs(folder, TOPICS | titles, files)
+
+
+def beside_the_menu(folder, pages, files=(), unlisted=()):
+    own = {path: doc(title, MENU) for path, title in {"/": "Welcome", **TOPICS}.items()}
+    return write_site(folder, built(BASE, own | pages, unlisted) | dict(files))
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "<p>Tätä sivua ei ole vielä kirjoitettu.</p>",
+        '<a href="https://git.example/ada"><img src="https://git.example/ada.png"></a>',
+    ],
+)
+def test_what_several_pages_have_alike_is_nothing_of_their_own(tmp_path, body):
+    site = in_the_menu(tmp_path, dict.fromkeys(("red", "green", "blue"), body))
+    assert listed(site) == set()
+    assert "no text yet: /blue/, /green/, /red/." in cautions(site)
+
+
+@pytest.mark.parametrize(
+    ("body", "is_listed"),
+    [
+        ("<p>tässä</p>", False),
+        ("<h2>Design</h2><h2>Use</h2>", False),
+        ('<img src="/under-construction.png">', False),
+        ('<img src="/wiring.png">', True),
+        ('<h2><a href="/topic-1/">Topic 1</a></h2>', True),
+        ("<table><tr><td>80</td></tr></table>", True),
+        ("<pre>acme up</pre>", True),
+        ("<p>Jobs run at midnight.</p>", True),
+    ],
+)
+def test_a_page_in_the_menu_needs_something_of_its_own(tmp_path, body, is_listed):
+    assert listed(in_the_menu(tmp_path, {"red": body})) == ({"/red/"} if is_listed else set())
+
+
+def test_a_short_page_is_listed_where_a_menu_file_links_to_it(tmp_path):
+    sheets = doc("Sheets", main="<h1>Sheets</h1><p>Print these and keep them at hand.</p>")
+    pages = {p: doc(t, MENU, main=f"<h1>{t}</h1>{prose(t)}") for p, t in TOPICS.items()}
+    pages |= {"/": doc("Welcome", MENU, '<meta name="docs:tocrel" content="toc.html">')}
+    files = {"toc.html": links([("Sheets", "/sheets/")]), "sheets/index.html": sheets}
+    assert listed(beside_the_menu(tmp_path, pages, files)) == {"/sheets/"}
+
+
+def test_an_unlinked_page_is_left_out_only_if_a_linked_one_has_its_text(tmp_path):
+    snippet = doc("Snippet", main=f"<h1>Snippet</h1>{prose('Topic 3', 2)}")
+    site = beside_the_menu(tmp_path, {"/snippet/": snippet, "/review/": doc("Review")})
+    assert listed(site) == {"/review/"}
+    assert "no link leads to: /review/." in cautions(site)
+
+
+def test_a_page_that_only_a_print_view_repeats_is_listed(tmp_path):
+    pages = {
+        "/": doc("Welcome", MENU + links([("Print", "/print_page/")])),
+        "/print_page/": doc("All", main=f"<h1>All</h1>{prose('Extra', 2)}{prose('more')}"),
+        "/extra/": doc("Extra"),
+    }
+    assert listed(beside_the_menu(tmp_path, pages)) == {"/extra/"}
+
+
+def test_an_earlier_builds_copy_of_a_renamed_page_is_left_out(tmp_path):
+    pages = {
+        "/topic-1/": doc("Topic 1", MENU + links([("Old", "/old/")]), main=prose("same", 5)),
+        "/old/": doc("old_name", main=f"<h1>old_name</h1>{prose('same', 4)}{prose('gone', 1)}"),
+    }
+    assert listed(beside_the_menu(tmp_path, pages, unlisted=["/old/"])) == set()
+
+
+def test_a_demo_that_is_another_build_is_left_out(tmp_path):
+    ours, theirs = (f'<link rel="stylesheet" href="{to}style.css">' for to in ("/", "/demo/"))
+    pages = {
+        "/": doc("Welcome", MENU, ours),
+        "/demo/blog/": doc("A sample blog", MENU, theirs),
+        "/demo/charts/": doc("Charts", MENU, ours),
+    }
+    assert listed(beside_the_menu(tmp_path, pages)) == {"/demo/charts/"}
+
+
+def test_an_apis_internal_package_is_no_working_note(tmp_path):
+    pages = {"/api/internal/log/": doc("acme.internal.log"), "/internal/plan/": doc("Plan")}
+    assert listed(beside_the_menu(tmp_path, pages)) == {"/api/internal/log/"}
+
+
+def test_even_one_full_page_that_nothing_leads_to_is_named_and_not_listed(tmp_path):
+    files = {
+        "hidden.html": doc("Hidden", main=f"<h1>Hidden</h1>{prose('hidden', 5)}"),
+        "find.html": doc("Find", main="<h1>Find</h1><p>Type a word to look for.</p>"),
+    }
+    site = beside_the_menu(tmp_path, {}, files)
+    assert listed(site) == set()
+    assert "1 more in the folder, which no figure or new index covers: /hidden.html." in cautions(
+        site
+    )
+
+
+def versioned(folder, home, names, files=()):
+    pages = {"index.html": moved(f"{home}/"), "CNAME": "docs.example.com"}
+    for name in names:
+        pages |= tree(f"{name}/", name)
+    return write_site(folder, pages | {"versions.json": json.dumps(list(names))} | dict(files))
+
+
+def editions_of(folder):
+    with open_site(folder) as site:
+        return [each.index_url.removeprefix(BASE) for each in other_editions(site)]
+
+
+def test_the_release_that_llms_txt_lists_is_read_though_home_leads_to_main(tmp_path):
+    site = versioned(tmp_path, "main", ["main", "latest"], {"llms.txt": index("latest/")})
+    assert any("lists only the version latest" in note for note in measure(site).notes)
+    run(site)
+    root = (site / "llms.txt").read_text()
+    assert f"{BASE}main/llms.txt" in root
+    assert f"{BASE}main/alpha" not in root
+
+
+def test_an_old_version_is_kept_to_only_where_its_index_is_to_be_extended(tmp_path):
+    folder = versioned(tmp_path, "2.0", ["2.0", "1.0"], {"llms.txt": index("1.0/")})
+    with open_site(folder) as site:
+        assert site.editions.chosen("version") == "2.0"
+        keep_to_owners_version(site)
+        assert {page.path[:5] for page in select_pages(site).pages} == {"/1.0/"}
+        assert [each.index_url for each in other_editions(site)] == [BASE + "2.0/llms.txt"]
+
+
+def test_our_own_index_moves_on_to_a_new_version(tmp_path):
+    run(versioned(tmp_path, "1.0", ["1.0"]))
+    with open_site(versioned(tmp_path, "2.0", ["2.0", "1.0"])) as site:
+        keep_to_owners_version(site)
+        assert site.editions.chosen("version") == "2.0"
+
+
+def test_a_symbolic_link_is_not_listed_beside_its_target(tmp_path):
+    names = ["stable", "v2.0.1", "v1.4", "v1.4.1"]
+    site = versioned(tmp_path, "stable", ["v2.0.1", "v1.4.1"], {"versions.json": json.dumps(names)})
+    (site / "stable").symlink_to("v2.0.1")
+    (site / "v1.4").symlink_to("v1.4.1")
+    assert editions_of(site) == ["v1.4.1/llms.txt"]
+
+
+def test_of_many_versions_the_last_of_each_series_gets_an_index(tmp_path):
+    names = [f"{series}.{n}" for series in ("1.0", "2.0", "2.1") for n in range(4)]
+    site = versioned(tmp_path, "3.0.0", ["3.0.0", *names])
+    assert editions_of(site) == [f"{name}/llms.txt" for name in ("2.1.3", "2.0.3", "1.0.3")]
+    assert "9 older versions got no index: 2.1.2" in cautions(site)
+
+
+@pytest.mark.parametrize(
+    ("theirs", "linked"), [(index("de/"), "de/llms.txt"), (index(""), "de/de-llms.txt")]
+)
+def test_an_editions_own_index_is_linked_only_if_it_leads_into_it(tmp_path, theirs, linked):
+    files = tree("", links=["de/"]) | tree("de/", "de", language="de") | {"de/llms.txt": theirs}
+    site = write_site(tmp_path, files | {"llms.txt": index(""), "CNAME": "docs.example.com"})
+    assert ("of its own folder: /de/llms.txt" in cautions(site)) == (linked != "de/llms.txt")
+    run(site)
+    assert f"[Deutsch]({BASE}{linked})" in (site / "llms.txt").read_text()
+    assert f"{BASE}de/alpha" in (site / linked).read_text()
+    assert (site / "de/llms.txt").read_text() == theirs
+
+
+def test_a_module_goes_by_the_title_of_its_own_index(tmp_path):
+    files = tree("", links=["build-tools/"]) | tree("build-tools/", "tools")
+    files["build-tools/llms.txt"] = index("build-tools/").replace("# Acme", "# Build Tools")
+    files["sitemap.xml"] = sitemap(*(BASE + name for name in files if name.endswith(".html")))
+    with open_site(write_site(tmp_path, files)) as site:
+        assert [each.label for each in other_editions(site)] == ["Build Tools"]
+
+
+def test_the_address_is_that_of_the_links_in_llms_txt_with_the_pages_base_path(tmp_path):
+    menu = f"<nav>{links((title, '/acme' + path) for path, title in TOPICS.items())}</nav>"
+    files = {f"{path[1:]}index.html": doc(t, menu) for path, t in {"/": "Hi", **TOPICS}.items()}
+    others = "".join(f"- [Issue {n}](https://git.example/acme-org/{n})\n" for n in range(3))
+    files["llms.txt"] = f"# Acme\n\n## Docs\n\n{others}- [One]({BASE}acme/topic-1/)\n"
+    with open_site(write_site(tmp_path, files)) as site:
+        assert site.base_url == BASE + "acme/"
+
+
+@pytest.mark.parametrize(
+    ("used", "other"),
+    [(BASE, "CNAME file names acme.example"), ("https://acme.example/", "names docs.example.com")],
+)
+def test_llms_txt_decides_between_the_cname_file_and_the_canonical_link(tmp_path, used, other):
+    files = tree("", head=lambda name: f'<link rel="canonical" href="{BASE}{name}.html">')
+    files |= {"CNAME": "acme.example", "llms.txt": index("").replace(BASE, used)}
+    with open_site(write_site(tmp_path, files)) as site:
+        assert site.base_url == used
+    assert other in cautions(tmp_path)
