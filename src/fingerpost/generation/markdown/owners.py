@@ -17,6 +17,10 @@ _PARTS = (
     "code.language-mermaid",
     "code[class]:not(.language-text, .language-txt, .language-default, .language-plaintext)",
 )
+#: Other twins may link to them.
+_ANCHORS = "a:is([id], [name]):not([href])"
+#: The letters by which a heading or an item is known again.
+_OPENING = 20
 _PROSE = "p, li, td, h2, h3, h4, h5, h6"
 _FRONT_MATTER = re.compile(r"---\r?\n\w[\w-]*:.*?\n---\r?\n", re.S)
 #: What is no word of the author's: a table's stand-in, an icon's name, a directive, attributes,
@@ -60,9 +64,11 @@ def as_part_of_bundle(twin: str, url: str, title: str) -> str:
 
 
 def loses_to(ours: str, theirs: str, page_text: str) -> bool:
-    """Theirs has a phrase, a link or the page's code that ours lacks, or more tables or images."""
+    """Theirs has a phrase, link, sample, table, image, heading, list or anchor that ours lacks."""
     mine, other = Rendered(_body(ours)), Rendered(_body(theirs))
     if any(len(mine.tree.css(part)) < len(other.tree.css(part)) for part in _PARTS):
+        return True
+    if other.tree.css_first(_ANCHORS) is not None or _flattens(mine, other):
         return True
     kept, shown = _without_spaces(mine.spaced), squeezed(page_text)
     words = {squeezed(word) for node in other.tree.css(_PROSE) for word in node.text().split()}
@@ -72,6 +78,31 @@ def loses_to(ours: str, theirs: str, page_text: str) -> bool:
     if any(_without_spaces(line) not in kept and squeezed(line) in shown for line in lines):
         return True
     return _says_more(_body(theirs), mine)
+
+
+def says_the_same(ours: str, theirs: str) -> bool:
+    """Then nobody who reads them would feel a fault in theirs."""
+    mine, other = Rendered(_body(ours)), Rendered(_body(theirs))
+    has_links = len(other.tree.css("a[href]")) >= len(mine.tree.css("a[href]"))
+    return has_links and mine.words == other.words and _code_lines(mine) == _code_lines(other)
+
+
+def _code_lines(twin: Rendered) -> list[str]:
+    return [line.rstrip() for code in twin.code for line in code.split("\n") if line.strip()]
+
+
+def _flattens(mine: Rendered, other: Rendered) -> bool:
+    """Whether a heading or an item of theirs is plain text in ours. A short item may be a tab."""
+    for selectors, least in (("h1, h2, h3, h4, h5, h6", 1), ("li", _OPENING)):
+        ours, theirs = (
+            [only_words(squeezed(node.text())) for node in each.tree.css(selectors)]
+            for each in (mine, other)
+        )
+        kept = "\n".join(ours)
+        openings = (text[:_OPENING] for text in theirs if len(text) >= least)
+        if any(text not in kept and text in mine.words for text in openings):
+            return True
+    return False
 
 
 def _says_more(theirs: str, mine: Rendered) -> bool:

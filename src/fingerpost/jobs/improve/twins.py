@@ -8,14 +8,17 @@ from typing import NamedTuple
 from fingerpost.browser.candidates import text_response
 from fingerpost.core import wording
 from fingerpost.core.parallel import map_on_cores
+from fingerpost.formats.links import MarkdownLink, links_in, rewrite_links, target_of
 from fingerpost.generation.bundle import has_own_words
 from fingerpost.generation.edits.draft import IndexDraft, Proposal
 from fingerpost.generation.edits.links import point_to
-from fingerpost.generation.markdown.owners import front_matter_of, loses_to
-from fingerpost.generation.markdown.rendered import only_words, squeezed
+from fingerpost.generation.markdown.owners import front_matter_of, loses_to, says_the_same
+from fingerpost.generation.markdown.rendered import Rendered, only_words, squeezed
+from fingerpost.generation.markup import href
 from fingerpost.generation.selection import select_pages, twin_of
 from fingerpost.generation.twins import (
     doubt_of,
+    markdown_of,
     missing_twins,
     trusted_pages,
     twin_text,
@@ -74,8 +77,9 @@ class NewTwins:
         site.progress.stage("Comparing pages with their Markdown copies", len(theirs))
         site.read_on_cores(lambda page: verdict_on_twin(site, page), theirs, site.progress)
         faulty = [page for page in theirs if verdict_on_twin(site, page).faults]
-        faults = zip(faulty, map_on_cores(self._fault, faulty), strict=True)
         #: What is wrong with the twin that it replaces, by page URL.
+        self._faults: dict[str, str] = {}
+        faults = zip(faulty, map_on_cores(self._fault, faulty), strict=True)
         self._faults = {page.url: fault for page, fault in faults if fault}
         self.places |= {page: site.twins[page].url for page in self._faults}
         #: The pages whose own twin is empty and stays so: their entries go to the HTML.
@@ -121,10 +125,37 @@ class NewTwins:
         return self._site.snapshot.get(new.url).content_hash == new.content_hash
 
     def _text(self, page: Page) -> str:
-        """Under the front matter of the twin that it replaces, in this run or an earlier one."""
-        twin = twin_of(self._site, page.url)
-        kept = front_matter_of(text_of(twin.final)) if twin and not is_source(twin.url) else ""
-        return kept + twin_text(self._site, page, self._folder.root)
+        """With the front matter and the links of the twin that it replaces, now or earlier."""
+        site = self._site
+        twin, ours = twin_of(site, page.url), twin_text(site, page, self._folder.root)
+        if twin is None or is_source(twin.url) or (theirs := text_of(twin.final)) == ours:
+            return ours
+        return front_matter_of(theirs) + self._with_links_to_twins(ours, theirs, twin.url)
+
+    def _with_links_to_twins(self, ours: str, theirs: str, url: str) -> str:
+        """Where theirs linked to a twin that is true to its page, or will be, ours does."""
+        site = self._site
+        new = {seen.url for seen in links_in(theirs, url)} - {
+            seen.url for seen in links_in(ours, url)
+        }
+        twins = {
+            page: twin.url
+            for page in filter(None, map(site.pages.find, new))
+            if (twin := twin_of(site, page.url)) and twin.url in new
+            if twin.url in self._folder.ours
+            or page.url in self._faults
+            or not verdict_on_twin(site, page).faults
+        }
+        code = "".join(node.text() for node in Rendered(ours).tree.css("code")) if twins else ""
+
+        def moved(link: MarkdownLink) -> str | None:
+            address, mark, fragment = link.href.partition("#")
+            page = site.pages.find(target_of(address, url) or "")
+            if page is None or page not in twins or link.is_image or f"]({link.href}" in code:
+                return None
+            return f"[{link.label}]({href(twins[page])}{mark}{fragment})"
+
+        return rewrite_links(ours, moved) if twins else ours
 
     def _fault(self, page: Page) -> str:
         """The first fault of the owner's twin, where ours has none and loses nothing of theirs."""
@@ -143,7 +174,7 @@ class NewTwins:
         ours = self._text(page)
         if has_own_words(_substance(page, copy), f"{page.html.text}\n{ours}"):
             return ""
-        if loses_to(ours, text, page.html.text):
+        if loses_to(ours, text, page.html.text) or says_the_same(markdown_of(site, page), text):
             return ""
         return "" if twin_faults(site, page, ours) else faults[0]
 
