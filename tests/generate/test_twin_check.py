@@ -24,6 +24,25 @@ MISPLACED = "a tab's label over other text"
 #: What the page has, Markdown that is true to it, Markdown that is not, and why not.
 CASES = [
     (
+        "<h2><a href=#more>Learn more</a></h2><p>It is hot.</p>",
+        "## Learn more\n\nIt is hot.",
+        "It is hot.",
+        "text lost",
+    ),
+    ("<p>Hot.</p><p><a href=pots/>More</a></p>", "Hot.\n\n[More](/pots/)", "Hot.", "a link lost"),
+    (
+        "<table><tr><td>Boil<td><span data-keys=Ctrl-B></span></table>",
+        "| | |\n|-|-|\n| Boil | Ctrl-B |",
+        "| | |\n|-|-|\n| Boil | |",
+        SUPPLIED,
+    ),
+    (
+        "<x-fold><template #title>Kettle</template><pre>boil()</pre></x-fold>",
+        "**Kettle**\n\n```\nboil()\n```",
+        "```\nboil()\n```",
+        "text that a script places",
+    ),
+    (
         "<table><tr><td><pre>1</pre><td><pre>boil()</pre></table>",
         "```\nboil()\n```",
         "| sh | |\n|-|-|\n| `boil()` | |",
@@ -290,6 +309,23 @@ def test_wrong_markdown_is_doubted_and_true_markdown_is_not(reason, html, true, 
 @pytest.mark.parametrize(("html", "markdown", "why"), LAYOUTS)
 def test_a_page_that_is_more_than_its_words_is_doubted(reason, html, markdown, why):
     assert reason(html, markdown) == why
+
+
+@pytest.mark.parametrize("markdown", ["Open it.", "### Steps"])
+def test_what_the_author_wrote_is_not_the_themes_though_half_the_pages_have_it(tmp_path, markdown):
+    def shown(html):
+        return shown_on(LexborHTMLParser(f"<main><h1>Tea</h1>{html}<p>{LAST}</p></main>"))
+
+    steps = shown("<h3 class=h>Steps<a href=#steps></a></h3><p class=t>Open it.</p>")
+    repeats, text = Repeats([steps, shown("")] * 4), f"# Tea\n\n{markdown}\n\n{LAST}\n"
+    with open_site(docs(tmp_path, {"/a/": "Tea"})) as site:
+        doubt = doubt_about(site, site.pages.find(f"{BASE}a/"), text, steps, repeats, is_home=False)
+    assert doubt.reason == "text lost"
+
+
+def test_an_empty_cell_with_a_custom_element_costs_the_twin(reason):
+    html = "<table><tr><td>Boil<td><x-keys></x-keys></table>"
+    assert reason(html, "| | |\n|-|-|\n| Boil | |") == SUPPLIED
 
 
 def test_a_list_may_not_lose_its_end_though_every_page_has_it(reason):

@@ -117,7 +117,7 @@ CASES = {
         "<p><img alt='' src='data:image/svg+xml,%3Csvg%3E"
         + "".join(f"%3Ctext%3E{name}%3C/text%3E" for name in ("Tap", "Pot", "Cup"))
         + "%3C/svg%3E'></p>",
-        "(Diagram)\n\n- Tap\n- Pot\n- Cup",
+        "(Diagram) Its labels, without its arrows or layout:\n\n- Tap\n- Pot\n- Cup",
     ),
     "a plot in the address of a picture": (
         f"<p><img src='data:image/png;base64,{'A' * 5000}'></p>",
@@ -162,7 +162,7 @@ CASES = {
     ),
     "a terminal that types its lines": (
         "<div data-termynal><span data-ty=input>acme boil</span><span data-ty>Hot</span></div>",
-        "```\nacme boil\nHot\n```",
+        "```\n$ acme boil\nHot\n```",
     ),
     "a signature in a box": ("<div class=list-signature>boil(a, b)</div>", "`boil(a, b)`"),
     "a quotation that is a callout": (
@@ -270,7 +270,8 @@ CASES = {
     "a diagram that is drawn in the page": (
         "<p>Go.</p><svg role=img aria-label='How tea flows'><style>.a{}</style><text>Tap</text>"
         "<text><tspan x=0>Kettle</tspan><tspan x=0>port 80</tspan></text><text>Cup</text></svg>",
-        "Go.\n\n(Diagram: How tea flows)\n\n- Tap\n- Kettle port 80\n- Cup",
+        "Go.\n\n(Diagram: How tea flows) Its labels, without its arrows or layout:\n\n"
+        "- Tap\n- Kettle port 80\n- Cup",
     ),
     "an icon that is drawn in the page": (
         "<p>Go. <svg role=img aria-label=Rocket><text>R</text></svg></p>",
@@ -400,7 +401,7 @@ CASES = {
     ),
     "a signature": (
         "<dl><dt><span class=sig-name>run</span>(<em>*jobs</em>)</dt><dd>Runs.</dd></dl>",
-        "`run(*jobs)`\n\nRuns.",
+        "## `run(*jobs)`\n\nRuns.",
     ),
     "tabs with no strip around them": (
         "<div><div><button role=tab aria-controls=a>pip</button>"

@@ -108,6 +108,7 @@ TITLE_WITHOUT_HEADING = ".headertitle > .title, .page-title:is(div, h2), #page-t
 #: The label of a fold that says only that it can be opened, and a page's source file and history.
 #: Also a version's banner, a notebook's prompts and timing, and the text that a button copies.
 #: And a footnote's way back, a reading time with its row, and the place for a search's results.
+#: And the pages that link here, a jump to the top or to a download, and a figure's dark copy.
 THEME_PARTS = (
     "summary.hideme, .toggle-details__summary, .page-header > .dont-index, .md-source-file,"
     "#doc-contributors, .vp-contributors, #doc-changelog, .vp-changelog-wrapper, .doc-backlinks,"
@@ -118,7 +119,9 @@ THEME_PARTS = (
     "code > span.boring, .rightside > a.src, a[data-footnote-backref],"
     ".vp-page-title > :is(.page-info, hr), .search-results:has(> .has-results),"
     ".jp-InputPrompt, .jp-OutputPrompt, .sphx-glr-timing, span:has(+ iframe[srcdoc]),"
-    "pre > :is(div, a)[class*=copy]:not(:has(code, span))"
+    "pre > :is(div, a)[class*=copy]:not(:has(code, span)), .sphx-glr-download-link-note,"
+    "div[id$=backlinks], p[align] > a[href='#top']:only-child,"
+    "figure:has(.only-light) + figure:has(.only-dark)"
 )
 #: The place of a diagram, a formula, a video or an API's reference, which a script fills.
 DRAWN_BY_SCRIPT = (
@@ -127,8 +130,17 @@ DRAWN_BY_SCRIPT = (
 )
 #: A script that writes a sample or a recording where it stands.
 EMBEDS = "script:is([src*='//gist.'], [src*=asciinema], [src*='/embed'][src*='?target='])"
-#: A link to a footnote that only a style sheet raises.
-FOOTNOTE_LINKS = "a.footnote-reference:not(sup *)"
+#: What may be a link to a footnote, and what holds the notes.
+FOOTNOTE_LINKS = "a[href^='#']:is(sup > *, :has(> sup), .footnote-reference, [role=doc-noteref])"
+FOOTNOTES = "[class*=footnote], [role=doc-endnotes], [data-footnotes]"
+#: The term of a definition in an API's reference.
+SIGNATURES = "dt:has(.sig-name, .descname, > code.name)"
+#: A file's name over its code, which is set as a block of its own.
+CODE_TITLES = "div:first-child:has(+ div pre) > pre:only-child:has(> strong:only-child)"
+#: The keys of a shortcut, which a script writes for the reader's system.
+KEYS_BY_SYSTEM = {"data-mac": "macOS", "data-windows": "Windows", "data-linux": "Linux"}
+#: What an app's script takes over.
+APP = "body > :is(#root, #app, #__next)"
 #: A note on a line of code, which names the block and the line.
 CODE_NOTES = "dt + dd > [data-code-cell][data-code-lines]"
 #: A line of code that is shown as added or removed.

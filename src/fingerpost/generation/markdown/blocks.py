@@ -23,18 +23,17 @@ from fingerpost.generation.markdown.nodes import (
 
 _MAY_BE_CALLOUTS = (
     ":is(div, aside, section):is([role=note], [role=alert], [class*=admonition], [class*=alert],"
-    "[class*=callout i], [class*=custom-block], [class*=aside], [class*=hint], [class*=notice],"
+    "[class*=callout i], [class*=custom-], [class*=aside], [class*=hint], [class*=notice],"
     ".note, .tip, .warning, .NOTE, .TIP, .WARNING, .IMPORTANT, .CAUTION)"
 )
 _CALLOUT = re.compile(
-    r"(?:^|\s)(?:\w+-)?(?:admonition(?:block)?|callout|alert|custom-block|aside|hint(?:-container)?"
-    r"|notices?|note|tip|warning|important|caution)(?:\s|$)"
+    r"(?:^|\s)(?:\w+-)?(?:admonition(?:block)?|callout|alert|custom-block|aside|hint"
+    r"|(?:hint|custom)-container|notices?|note|tip|warning|important|caution)(?:\s|$)"
 )
 _ASIDES_IN_TEXT = "aside:is(:is(p, h1, h2, h3, h4, ul, ol, aside) + *, [class*=footnote])"
-_KIND = re.compile(r"\b(note|tip|info|important|warning|caution|danger|error|deprecated)\b")
+_KIND = re.compile(r"\b(note|tip|info|important|success|warning|caution|danger|error|deprecated)\b")
 _TITLE = re.compile(r"\b(title|heading|header|label)\b")
 _LONGEST_TITLE = 120
-_SIGNATURE = ".sig-name, .descname"
 _LIST_STYLE = re.compile(r"\b(lower|upper)-?(alpha|latin|roman)\b")
 _ROMAN = ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")
 _COUNTED_IN = {
@@ -218,12 +217,10 @@ def _counted_in(listed: LexborNode) -> str:
     return kind.upper() if found[1] == "upper" else kind
 
 
-def mark_terms(main: LexborNode) -> None:
-    """A signature is code. Any other term is bold, or nothing would tell it from its meaning."""
-    for line in reversed(main.css("div[class$=signature]:not(:has(code, pre, div, p))")):
-        line.inner_html = f"<code>{escape(words_of(line))}</code>"
-    for term in reversed(main.css("dt")):
-        if term.css_first(_SIGNATURE) is not None:
-            term.inner_html = f"<code>{escape(words_of(term))}</code>"
-        elif words_of(term) and term.css_first("strong, b, code, p, div, pre") is None:
-            term.inner_html = f"<strong>{term.inner_html}</strong>"
+def open_cards(main: LexborNode) -> None:
+    """A list whose items are sections only lays them out, and a rule within an item adorns it."""
+    for rule in reversed(main.css("li > hr")):
+        rule.remove()
+    for listed in reversed(main.css("ul:has(> li > :is(h2, h3):first-child):not(li *)")):
+        if all(item.css_first("h2, h3") for item in children(listed)):
+            rewrite(listed, "".join(f"<div>{item.inner_html}</div>" for item in children(listed)))

@@ -7,7 +7,13 @@ from itertools import islice
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from fingerpost.core.generators.markup import CHANGED_LINES, CODE_NOTES, CODE_WITHOUT_PRE, TERMINALS
+from fingerpost.core.generators.markup import (
+    CHANGED_LINES,
+    CODE_NOTES,
+    CODE_TITLES,
+    CODE_WITHOUT_PRE,
+    TERMINALS,
+)
 from fingerpost.formats.html import select
 from fingerpost.formats.main_text import BREAK, words_of
 from fingerpost.generation.markdown.nodes import (
@@ -83,10 +89,16 @@ def find_code(tree: LexborHTMLParser) -> None:
                 prompt.replace_with(f"{words_of(prompt)} ")
             rewrite(node, node.html or "", "pre")
     for node in reversed(tree.css(f"{TERMINALS}:not(:has(pre))")):
+        for line in (
+            node.css("[data-ty=input]") if node.css_first("[data-ty='']:not(:empty)") else ()
+        ):
+            line.inner_html = f"$ {line.inner_html}"  # or it would look like what it prints
         for line in children(node)[1:]:
             line.insert_before("\n")
         typed = filter(str.strip, _lines_of(node).split("\n"))
         rewrite(node, escape("\n".join(typed)), "pre")
+    for title in reversed(tree.css(CODE_TITLES)):
+        rewrite(title, f"<em>{escape(words_of(title))}</em>", "p")
     _drop_gutters(tree)
     for node in reversed(select(tree, _MAY_BE_CODE)):
         if _is_set_as_code(node) and not is_within(node, "pre", "code", "td", "button"):
@@ -157,7 +169,7 @@ def plain_code(main: LexborNode) -> None:
         changed = select(block, CHANGED_LINES) if has_changes else []
         code = _as_diff(block, changed) if changed else _lines_of(block)
         language = "diff" if changed else language
-        code = textwrap.dedent(code) if language == "mermaid" else code
+        code = textwrap.dedent(code).lstrip() if language == "mermaid" else code
         named = f' class="language-{language}"' if language else ""
         block.inner_html = f"<code{named}>{escape(code)}</code>"
         if "class" in block.attrs:

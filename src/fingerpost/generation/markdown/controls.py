@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from html import escape
 from itertools import islice
 from urllib.parse import unquote
 
@@ -73,6 +74,10 @@ def keep_unspoken(tree: LexborHTMLParser) -> None:
     """A key's name, or a dot between two facts, may be hidden from screen readers alone."""
     for name in tree.css(":is(kbd, code)[aria-hidden=true]"):
         del name.attrs["aria-hidden"]
+    for key in reversed(tree.css("kbd:empty")):
+        named = ((key.attrs.get(name), system) for name, system in markup.KEYS_BY_SYSTEM.items())
+        said = (f"<kbd>{escape(keys)}</kbd> ({system})" for keys, system in named if keys)
+        rewrite(key, ", ".join(said), "span")
     for dot in reversed(tree.css("p > * + span[aria-hidden=true]:not(:last-child)")):
         if dot.text().strip() in ("·", "•", "|"):
             dot.replace_with(f" {dot.text().strip()} ")
@@ -137,7 +142,13 @@ def drop_controls(main: LexborNode, page_url: str) -> None:
     keys = [key for key in select(main, _KEYS) if letters(key) == 1 and in_a_sentence(key)]
     feet = [foot for foot in select(main, markup.FOOTERS) if _is_foot(foot, main)]
     found = [*links, *filter(None, pagers), *unread, *icons, *waiting, *keys, *feet]
-    found += (*_invitations(links), *_widgets(main), *filter(_only_unfolds, main.css("summary")))
+    found += (*_invitations(links), *_widgets(main))
+    for summary in filter(_only_unfolds, main.css("summary")):
+        if "source" in summary.text().lower():  # or it would be read as an example
+            summary.inner_html = "Source code"
+        else:
+            found.append(summary)
+    found += filter(_dates_the_page, main.css("div[class]:has(> a[href*='/commit/'])"))
     found += (item for item in main.css("li:has(> hr:only-child)") if not letters(item))
     found += (node for node in main.css("a span[class]:last-child") if _is_notice(node))
     found += (*_leads_on(main, page_url), *_anchors(main), *select(main, markup.THEME_PARTS))
@@ -153,17 +164,25 @@ def _ways_back(main: LexborNode) -> list[LexborNode]:
 
 
 def _leads_on(main: LexborNode, page_url: str) -> list[LexborNode]:
-    """A summary's "Read more", where the rest is on this page or another link leads to it too."""
-    found = {
-        link.mem_id: link
-        for link in main.css("a[href]:last-of-type")
+    """A summary's "Read more", where the rest is on this page or its card links to it already."""
+    own = ("", page_url.rpartition("/")[2])
+    return [
+        link
+        for link in main.css("a[href]:last-of-type:not(h1 *, h2 *, h3 *, h4 *, h5 *, h6 *)")
         if markup.READ_MORE.fullmatch(squeezed(link.text())) and not link.text().islower()
         if (after := beside(link)) is None or after.tag == "br"
-    }
-    linked = {a.attrs.get("href") for a in main.css("a") if a.mem_id not in found} if found else ()
-    own = ("", page_url.rpartition("/")[2])
-    addressed = ((link.attrs.get("href") or "", link) for link in found.values())
-    return [link for to, link in addressed if to in linked or to.partition("#")[0] in own]
+        if (link.attrs.get("href") or "").partition("#")[0] in own or _repeats_a_link(link)
+    ]
+
+
+def _repeats_a_link(link: LexborNode) -> bool:
+    for box in islice(ancestors(link), 3):
+        others = (other for other in box.css("a[href]") if other.mem_id != link.mem_id)
+        if any(other.attrs["href"] == link.attrs["href"] for other in others):
+            return True
+        if box.tag in ("li", "td", "article"):
+            break
+    return False
 
 
 def _widgets(main: LexborNode) -> list[LexborNode]:
@@ -177,6 +196,12 @@ def _only_unfolds(summary: LexborNode) -> bool:
     """A twin has nothing folded, so "Show code" would ask for what is there already."""
     label = squeezed(summary.text())
     return bool(markup.FOLD_LABEL.fullmatch(label)) and summary.css_first("code, a") is None
+
+
+def _dates_the_page(line: LexborNode) -> bool:
+    """With the last commit's subject, which may be of any length."""
+    is_dated = line.text(deep=False).strip().lower().startswith(markup.LAST_UPDATED)
+    return is_dated and _is_short(line, 2 * _LONGEST_LABEL)
 
 
 def _is_notice(node: LexborNode) -> bool:
@@ -240,6 +265,9 @@ def _is_unread(node: LexborNode) -> bool:
     )
     if not (is_marked or markup.UNREAD_CLASS.search(node.attrs.get("class") or "")):
         return False
+    line = node.parent
+    if node.tag == "a" and not is_marked and line and line.tag == "p" and not line.attributes:
+        return False  # the author's, though of no use on paper
     others = (beside(node), beside(node, before=True))
     if len(node.css("p")) > 1 and any(words_of(other) == words_of(node) for other in others):
         return ":hidden" in classes(node)  # the same again, for a narrow screen

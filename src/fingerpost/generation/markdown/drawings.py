@@ -14,6 +14,7 @@ from fingerpost.generation.markdown.nodes import children, is_within, rewrite
 
 #: An icon, a logo or a badge has fewer labels than this, and fewer letters in its name.
 _LABELS, _DESCRIPTION = 3, 40
+_ONLY_LABELS = " Its labels, without its arrows or layout:"
 _NOT_A_FIGURE = ("svg", "a", "button", "pre", "h1", "h2", "h3", "h4", "h5", "h6", "mjx-container")
 
 
@@ -33,8 +34,11 @@ def keep_drawings(tree: LexborHTMLParser) -> None:
             labels = worded
         if len(labels) >= _LABELS or len(name) >= _DESCRIPTION or (name and len(labels) > 1):
             items = "".join(f"<li>{escape(label)}</li>" for label in labels)
-            said = f"<p>(Diagram: {escape(name)})</p>" if name else "<p>(Diagram)</p>"
-            rewrite(drawing, f"{said}<ul>{items}</ul>" if items else said)
+            said = f"(Diagram: {escape(name)})" if name else "(Diagram)"
+            rewrite(
+                drawing,
+                f"<p>{said}{_ONLY_LABELS}</p><ul>{items}</ul>" if items else f"<p>{said}</p>",
+            )
 
 
 def _source_of(image: LexborNode) -> str:

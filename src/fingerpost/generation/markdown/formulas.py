@@ -27,6 +27,7 @@ _SPELLINGS = {
     "mroot": r"\sqrt[{1}]{{{0}}}",
 }
 _FONTS = {"double-struck": "mathbb", "bold": "mathbf", "script": "mathcal", "fraktur": "mathfrak"}
+_FUNCTIONS = ("sin", "cos", "tan", "log", "ln", "exp", "lim", "min", "max", "det")
 _CODE_POINT = re.compile("(?!D[89A-F]..$)1?[0-9A-F]{2,4}")
 _DEEPEST = 40
 
@@ -87,6 +88,8 @@ def _tex_of(node: LexborNode, depth: int = 0) -> str:
         text = re.sub(r"[{}_%#&$]", r"\\\g<0>", _letters_of(node))
         if text.isascii() and (font := _FONTS.get(node.attrs.get("mathvariant") or "")):
             return rf"\{font}{{{text}}}"
+        if tag == "mi" and len(text) > 1 and text.isascii() and text.isalpha():
+            return rf"\{text}" if text in _FUNCTIONS else rf"\operatorname{{{text}}}"
         return rf"\text{{{text}}}" if tag == "mtext" and text else text
     if tag == "mspace":
         return r"\quad" if re.match("[1-9]", node.attrs.get("width") or "") else ""
@@ -99,6 +102,10 @@ def _tex_of(node: LexborNode, depth: int = 0) -> str:
         return spelling.format(*parts)
     if tag == "msqrt":
         return rf"\sqrt{{{' '.join(part for part in parts if part != '√')}}}"
+    if tag == "mfenced":
+        attrs = {"open": "(", "close": ")", "separators": ","} | node.attributes
+        between = f" {(attrs['separators'] or '')[:1]} "
+        return f"{attrs['open'] or ''}{between.join(parts)}{attrs['close'] or ''}"
     if tag == "mtable":
         return r"\begin{matrix}" + r" \\ ".join(filter(None, parts)) + r"\end{matrix}"
     return (" & " if tag == "mtr" else " ").join(filter(None, parts))

@@ -5,7 +5,7 @@ from html import escape
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from fingerpost.core.generators.markup import FOOTNOTE_LINKS, ICONS
+from fingerpost.core.generators.markup import ICONS
 from fingerpost.formats.html import select
 from fingerpost.formats.main_text import words_of
 from fingerpost.generation.markdown.nodes import beside, classes, in_a_sentence, is_within, rewrite
@@ -60,6 +60,8 @@ def set_apart(main: LexborNode) -> None:
     for code in main.css("code:first-child:is(h2 > *, h3 > *, h4 > *)"):  # `GET`List users
         if code.next is not None and re.match("[A-Z][a-z]", code.next.text()):
             code.insert_after(" ")
+    for note in main.css("li span > * + span.comment:not(code *)"):  # in a tree of files
+        note.insert_before(" — ")
     for kind in main.css("dt > * + .classifier:not(.classifier-delimiter + *)"):
         kind.insert_before(": " if kind.prev and kind.prev.is_element_node else "")
     for node in select(main, _MAY_BE_BOXES):
@@ -84,16 +86,10 @@ def _has_icon(node: LexborNode) -> bool:
     return first is not None and not first.is_comment_node and not first.text()
 
 
-def mark_footnotes(main: LexborNode) -> None:
-    """A bare number would read as a part of the sentence."""
-    for link in reversed(main.css(FOOTNOTE_LINKS)):
-        link.replace_with(f"[{words_of(link).strip('[]')}]")
-    for note in reversed(main.css("span:is(.sidenote, .marginnote)")):
-        note.inner_html = f" ({(note.inner_html or '').strip()})"
-
-
 def mark_styles(main: LexborNode) -> None:
     """What is lowered, struck out or ticked off. Without a mark, log₂8 would read log28."""
+    for raised in reversed(main.css("sup:has(code)")):  # a name, and no power
+        rewrite(raised, f" {raised.inner_html}", "span")
     for node in reversed(select(main, _STYLED)):
         words = words_of(node)
         if node.tag in ("label", "input"):

@@ -27,6 +27,7 @@ from fingerpost.site.site import Site
 
 _ORNAMENT = re.compile(r"\b(logo|icon|avatar)\b")
 _FOR_THE_DARK = re.compile(r"\b(only-dark|dark-(mode-)?only|themed-\w+-+dark|dark:block)\b")
+_FILE_ICON = re.compile("^[📄🗃🔗]\ufe0f? ?(?=.)")
 _LEADS_ON = re.compile(r"\b(link|more|cta|arrow)\b")
 _FOR_AN_APP = re.compile(
     r"(mailto|tel|vscode[\w-]*):|(?!https?:|file:|javascript:)[a-z-]+://", re.I
@@ -156,7 +157,8 @@ def plain_links(main: LexborNode, base: str) -> None:
             node.unwrap(delete_empty=True)
         elif name := node.css_first(HEADINGS) or _first_of_several(node):
             # A card is one link around a name and a text.
-            name.inner_html = f'<a href="{escape(target)}">{escape(words_of(name))}</a>'
+            words = _FILE_ICON.sub("", words_of(name))
+            name.inner_html = f'<a href="{escape(target)}">{escape(words)}</a>'
             _drop_invitation(node)
             node.unwrap()
         else:

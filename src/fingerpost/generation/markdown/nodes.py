@@ -11,6 +11,8 @@ from fingerpost.formats.main_text import words_of
 from fingerpost.generation.markdown.rendered import without_spaces
 
 HEADINGS = "h1, h2, h3, h4, h5, h6"
+#: Marks what the author's Markdown made, where a theme has given it a class.
+WRITTEN = "data-written"
 
 
 def children(node: LexborNode) -> list[LexborNode]:

@@ -18,9 +18,9 @@ from fingerpost.generation.markdown.blocks import (
     join_sublists,
     keep_asides,
     keep_letters,
-    mark_terms,
     name_callouts,
     nest_folds,
+    open_cards,
     plain_tables,
     quote_callouts,
 )
@@ -41,11 +41,11 @@ from fingerpost.generation.markdown.controls import (
     keep_worded_buttons,
 )
 from fingerpost.generation.markdown.drawings import keep_drawings
+from fingerpost.generation.markdown.footnotes import mark_footnotes
 from fingerpost.generation.markdown.formulas import VERBATIM, keep_formulas
 from fingerpost.generation.markdown.inline import (
     drop_ornaments,
     join_numbers,
-    mark_footnotes,
     mark_styles,
     name_icons_in_tables,
     plain_emphasis,
@@ -59,10 +59,18 @@ from fingerpost.generation.markdown.links import (
     plain_images,
     plain_links,
 )
-from fingerpost.generation.markdown.nodes import beside, children, is_within, letters, remove_all
+from fingerpost.generation.markdown.nodes import (
+    WRITTEN,
+    beside,
+    children,
+    is_within,
+    letters,
+    remove_all,
+)
 from fingerpost.generation.markdown.rendered import runs_of, squeezed
 from fingerpost.generation.markdown.tabs import TAB, open_tabs
-from fingerpost.generation.markdown.theme import Theme
+from fingerpost.generation.markdown.terms import mark_terms
+from fingerpost.generation.markdown.theme import Theme, mark_written
 from fingerpost.generation.markdown.titles import (
     article_of,
     drop_above_title,
@@ -133,10 +141,11 @@ def page_as_markdown(site: Site, page: Page, title: str) -> PageMarkdown:
     join_byline(main)
     quote_noted_lines(main)
     plain_code(main)
+    mark_footnotes(main)
+    open_cards(main)
     mark_terms(main)
     join_sublists(main)
     keep_letters(main)
-    mark_footnotes(main)
     mark_styles(main)
     set_apart(main)
     plain_emphasis(main)
@@ -172,6 +181,7 @@ def _main_text(site: Site, page: Page) -> _MainText:
     # Pruning takes menus. Their branches may be most of the page, for each step until then to pass.
     for branch in tree.css("nav li ul:not(nav li ul ul)"):
         branch.remove()
+    mark_written(tree)
     keep_formulas(tree)
     keep_drawings(tree)
     keep_asides(tree)
@@ -264,7 +274,7 @@ def _drop_banners(main: LexborNode, repeats: Repeats) -> None:
 
 def _is_authors(node: LexborNode, repeated: set[int]) -> bool:
     """Many pages may have one status, one first item, or one title over a text of their own."""
-    if node.tag == "summary" or is_within(node, "dd", "td", "blockquote"):
+    if node.tag == "summary" or WRITTEN in node.attrs or is_within(node, "dd", "td", "blockquote"):
         return True
     if node.tag not in ("li", "p") or node.attrs.get("class") or node.css_first("a") is not None:
         return False

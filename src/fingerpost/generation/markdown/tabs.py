@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from html import escape
+from html import escape, unescape
 from itertools import chain, islice, takewhile
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
@@ -27,6 +27,7 @@ _OWN_NAMES = ("data-title", "data-label", "data-tab-title", "title")
 _SELF_NAMED = f"div[class*=tab i]:is({', '.join(f'[{name}]' for name in _OWN_NAMES)})"
 _MAY_BE_CHOSEN = "[class*=active], [class*=selected], [aria-selected=true], [data-state=active]"
 _CHOSEN = re.compile(r"(?<!not-)(?<!non-)\b(active|selected)\b(?![:\]])")
+_SLOT = re.compile(r"<template[^>]*>([^<]{1,80})</template>")
 _LONGEST_LABEL, _LONGEST_BARE_LABEL = 80, 30
 #: How far above the labels their panels are looked for.
 _LEVELS = 3
@@ -60,6 +61,10 @@ def open_tabs(tree: LexborHTMLParser) -> None:
     for label in reversed(within.css("[slot=title]:has(+ section)")):
         _open(next(_after(label)), words_of(label))
         label.remove()
+    for label in reversed(within.css("template:first-child")):
+        panel, words = label.parent or label, _SLOT.fullmatch(label.html or "")
+        if words and "-tab" in (panel.tag or ""):
+            _open(panel, unescape(words[1]).strip())
     # A script makes the labels, from what each panel says of itself.
     for panel in reversed(select(tree, _SELF_NAMED)):
         if _is_panel(panel) and TAB not in panel.attrs:

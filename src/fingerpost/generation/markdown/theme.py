@@ -10,13 +10,15 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from selectolax.lexbor import LexborNode
+from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from fingerpost.core.generators.markup import SOURCE_ADDRESS
 from fingerpost.formats.main_text import words_of
 from fingerpost.generation.markdown.blocks import is_callout
 from fingerpost.generation.markdown.nodes import (
+    WRITTEN,
     ancestors,
+    beside,
     children,
     in_a_sentence,
     is_within,
@@ -27,9 +29,10 @@ from fingerpost.generation.markdown.nodes import (
 from fingerpost.generation.markdown.tabs import TAB
 
 #: Markdown gives these, so with no class they are the author's.
-_WRITTEN = ("p", "ul", "ol", "h2", "h3", "h4", "h5", "h6", "a", "strong", "em", "code", "img")
+_PLAIN = ("p", "ul", "ol", "h2", "h3", "h4", "h5", "h6", "a", "strong", "em", "code", "img")
 _NEVER = ("pre", "dl", "blockquote", "figure")
-_CONTENT = ", ".join(("h1", f"[{TAB}]", *_NEVER))
+_ANCHORED = ":is(h2, h3, h4, h5, h6):has(a[href^='#']):not(nav *)"
+_CONTENT = ", ".join(("h1", f"[{TAB}]", f"[{WRITTEN}]", *_NEVER))
 _BODY = ", ".join(("h2", "h3", "table", "li:not([class])", *_NEVER))
 #: A part with more letters outside its links is text.
 _LONGEST = 300
@@ -109,6 +112,22 @@ class Theme:
         remove_all(found)
 
 
+def mark_written(tree: LexborHTMLParser) -> None:
+    """A heading that has an anchor, and the paragraphs that are like one under such a heading.
+
+    Pruning takes anchors, so this comes before it.
+    """
+    within = tree.css_first("main") or tree
+    usual = set()
+    for heading in within.css(_ANCHORED):
+        heading.attrs[WRITTEN] = ""
+        if (under := beside(heading)) is not None and under.tag == "p":
+            usual.add(under.attrs.get("class") or "")
+    for line in within.css("p[class]") if usual - {""} else ():
+        if line.attrs["class"] in usual:
+            line.attrs[WRITTEN] = ""
+
+
 def _is_among(node: LexborNode, parts: list[LexborNode]) -> bool:
     return any(part.mem_id == each.mem_id for each in (node, *ancestors(node)) for part in parts)
 
@@ -130,7 +149,7 @@ def _walk(parent: LexborNode, found: list[LexborNode], is_at_end: bool, depth: i
             continue
         if not (size := letters(node)) or node.tag == "summary":  # it goes only with its fold
             continue
-        is_written = node.tag in _WRITTEN and not node.attrs.get("class")
+        is_written = WRITTEN in node.attrs or (node.tag in _PLAIN and not node.attrs.get("class"))
         if is_written and is_at_end and size < _LONGEST_DATED and _is_dated(node):
             found.append(node)
         elif is_written and node.tag == "p" and not has_lead:

@@ -54,6 +54,7 @@ class Repeats:
         self.some = {text for text, count in counts.items() if count > 1}
         self.most = {text for text in self.some if counts[text] >= max(3, len(pages) / 2)}
         self.nearly_all = {text for text in self.most if counts[text] >= 0.8 * len(pages)}
+        self.many = {text for text in self.some if counts[text] >= max(3, len(pages) / 4)}
         self._pages = pages
 
     def has_form_of(self, text: str) -> bool:
@@ -68,7 +69,9 @@ class Repeats:
 def _texts_of(page: Shown) -> set[str]:
     texts = {*page.runs, *page.templates, *page.empty_folds, *page.controls, *page.outside}
     things = (thing.markup for thing in page.things)
-    return texts.union(things, page.pictures, page.hidden, page.menus, *page.menus.values())
+    return texts.union(
+        things, page.pictures, page.hidden, page.closing, page.menus, *page.menus.values()
+    )
 
 
 def _form(text: str) -> str:

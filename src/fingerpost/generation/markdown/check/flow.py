@@ -1,6 +1,7 @@
 """Which parts of a page's text its author wrote, and how they stand to each other."""
 
 import re
+from typing import NamedTuple
 
 from selectolax.lexbor import LexborNode
 
@@ -23,9 +24,10 @@ _WRITTEN = "p, li, dt, dd, td, th, summary, caption, figcaption, blockquote, h4,
 #: Two words that meet, of which the second is no ending such as "ing".
 _JOINT = re.compile(r"([0-9A-Za-z]{2}|\d\w)\0(?![a-z]{1,3}\b)([0-9A-Za-z]{2}|\d\s)")
 #: Beside a heading or a block of code, and under a term, a theme puts only boxes.
+#: The parser takes `:is(a, b) ~ c` for `+`, so each sibling is written out.
 _AUTHORS = (
-    ":is(:is(h1, h2, h3, pre) ~ :is(p, ul, ol, dl, table, h2, h3, h4), dd > p, blockquote > p)"
-    ":not([class])"
+    ":is(:is(p, ul, ol, dl, table, h2, h3, h4):is(h1 ~ *, h2 ~ *, h3 ~ *, pre ~ *),"
+    "dd > p, blockquote > p):not([class])"
 )
 _AT_AN_END = (
     ":is(summary, :is(ul, ol):not([class]) > li:is(:first-child, :last-child):not([class]),"
@@ -37,6 +39,21 @@ _LAST_PARTS = (
 )
 #: The fewest characters in a paragraph of prose.
 LONG = 80
+_OF_THE_TEXT = (
+    ":is(h1, pre, table, dl, blockquote, figure, details, h2[id], h3[id], h4[id], section[id],"
+    "a[href^='#'], p:not([class], a *), li:not([class], :has(a)))"
+)
+_LABELS = ":is(div, span, p, h2, h3, h4, h5, strong, b):not(a *)"
+_OPENING = re.compile(r"[\d:：]")
+#: How many boxes are looked at, and how many of their first characters are compared.
+_CLOSING, _ALIKE = 6, 12
+
+
+class Heading(NamedTuple):
+    #: Its longest run, and the first of the text under it.
+    text: str
+    under: str
+    is_written: bool
 
 
 def among_text(main: LexborNode, selectors: str) -> list[LexborNode]:
@@ -46,9 +63,40 @@ def among_text(main: LexborNode, selectors: str) -> list[LexborNode]:
     return found[texts[0] : texts[-1] + 1]
 
 
-def prose_in(main: LexborNode) -> set[str]:
+def anchored_headings(main: LexborNode) -> list[LexborNode]:
+    """A generator gives an anchor to each of the author's, and to none of its theme's."""
+    return main.css(":is(h2, h3, h4, h5, h6):has(a[href^='#'])")
+
+
+def prose_in(main: LexborNode, anchored: list[LexborNode]) -> set[str]:
+    """A theme may give every paragraph a class. The author's have that of one under a heading."""
+    under = filter(None, map(next_element, anchored))
+    usual = {node.attrs.get("class") for node in under if node.tag == "p"} - {None}
     parts = main.css(_AUTHORS)
+    parts += (p for p in main.css("p[class]") if p.attrs["class"] in usual) if usual else ()
     return set(squeezed(END.join(part.text(separator=END) for part in parts)).split(END))
+
+
+def closing_boxes(main: LexborNode) -> dict[str, list[str]]:
+    """Those after the author's last part: the runs of each, by its markup and first letters."""
+    found: dict[str, list[str]] = {}
+    parts = list(main.iter())
+    while parts and len(found) < _CLOSING:
+        box = parts.pop()
+        if not box.is_element_node or not LETTER.search(box.text()):
+            continue
+        if box.tag not in ("div", "aside", "section", "article"):
+            break
+        name = box.id or (box.attrs.get("class") or "").partition(" ")[0]
+        if box.css_first(_OF_THE_TEXT) is not None or not name:
+            parts = list(box.iter())
+        elif box.text(deep=False).strip() or box.css_first(_LABELS) is not None:
+            runs = runs_of(box)
+            linked = sum(len(squeezed(link.text())) for link in box.css("a"))
+            if not 0 < sum(map(len, runs)) - linked <= LONG:
+                break
+            found[f"<{box.tag} {name} {_OPENING.split(runs[0])[0][:_ALIKE]}>"] = runs
+    return found
 
 
 def written_in(main: LexborNode) -> set[str]:
@@ -92,13 +140,13 @@ def ends_in(main: LexborNode) -> list[tuple[str, str]]:
     return found
 
 
-def headings_in(main: LexborNode) -> list[tuple[str, str]]:
-    found = []
+def headings_in(main: LexborNode, anchored: list[LexborNode]) -> list[Heading]:
+    found, written = [], {heading.mem_id for heading in anchored}
     for heading in main.css("h2, h3, h4"):
         under = next_element(heading)
         if under is not None and (own := runs_of(heading)):
             first = under.text(separator=END)[: 4 * LONG].strip(f"{END} \n\t").partition(END)[0]
-            found.append((max(own, key=len), squeezed(first)))
+            found.append(Heading(max(own, key=len), squeezed(first), heading.mem_id in written))
     return found
 
 

@@ -32,6 +32,8 @@ _IN_A_ROW, _ON_A_PAGE = 3, 6
 #: And how many that no title or picture above them explains.
 _UNEXPLAINED = 3
 _AGAIN = 3
+#: Of the pages behind a card.
+_COUNT = re.compile(r"\d{1,3}[^\W\d]{1,10}")
 #: Beside a post's date, or under its title.
 _READING_TIME = re.compile(r"\d(min|мин|分[钟鐘で]|분)")
 #: From a footnote, or to the top.
@@ -60,6 +62,9 @@ def interface_text(shown: Shown, twin: Rendered, repeats: Repeats) -> Iterator[D
         is_byline = node.mem_id in ends and text not in shown.written
         if _READING_TIME.search(text) and (is_byline or YEAR.search(text)):
             yield Doubt("interface text", text)
+    for markup, runs in shown.closing.items():
+        if markup in repeats.many and runs[0] in twin.runs[-len(runs) - _AGAIN :]:
+            yield Doubt("interface text", markup)
     # Over what a script will list, such as the results of a search.
     for heading in twin.tree.css("body > :is(h2, h3, h4):last-child"):
         text = squeezed(heading.text())
@@ -84,6 +89,13 @@ def unexplained_lines(
     for text, line in twin.lines:
         again = min(counts[text], len(shown.targets.get(text, ())))
         if again > 1 and text not in shown.prose and _is_link_over_heading(line):
+            yield Doubt("interface text", text)
+        if (
+            _COUNT.fullmatch(text)
+            and text in shown.runs
+            and text not in shown.unlinked
+            and not line.css_first("a")
+        ):
             yield Doubt("interface text", text)
         if text in shown.written or not LETTER.search(text):
             continue
@@ -110,8 +122,9 @@ def _is_link_over_heading(line: LexborNode) -> bool:
 
 def dead_controls(shown: Shown, twin: Rendered) -> Iterator[Doubt]:
     """A switch, or a link within the page, is plain text in a twin and does nothing."""
+    titles = {heading.text for heading in shown.headings if heading.is_written}
     for text in sorted(shown.contents - shown.unlinked.keys()):
-        if READ_MORE.fullmatch(text) and f"{text}\n" in twin.blocks:
+        if READ_MORE.fullmatch(text) and text not in titles and f"{text}\n" in twin.blocks:
             yield Doubt("interface text", text)
         if len(text) == 1 and not text.isalnum() and text in twin.text:  # a permalink's sign
             is_kept = any(text in node.text() for node in twin.tree.css("h2, h3"))

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
+from fingerpost.core.generators.markup import READ_MORE
 from fingerpost.generation.markdown.check.doubts import (
     FULL_ADDRESS,
     ICON_NAME,
@@ -18,7 +19,7 @@ from fingerpost.generation.markdown.check.doubts import (
     plain_address,
 )
 from fingerpost.generation.markdown.check.shown import Shown
-from fingerpost.generation.markdown.check.things import lost_things
+from fingerpost.generation.markdown.check.things import lost_things, name_of_file
 from fingerpost.generation.markdown.rendered import (
     LETTER,
     SHORT,
@@ -39,6 +40,10 @@ def lost_examples(shown: Shown, twin: Rendered) -> Iterator[Doubt]:
             plain_address(a.attrs.get("href") or "") for a in twin.tree.css("a")
         ):
             yield Doubt("a link lost", address)
+    for text in filter(READ_MORE.fullmatch, sorted(shown.prose & shown.targets.keys())):
+        kept = {name_of_file(link.attrs.get("href") or "") for link in twin.tree.css("a")}
+        if {*map(name_of_file, shown.targets[text])} - kept - {"", ".", ".."}:
+            yield Doubt("a link lost", text)
     for heading in twin.tree.css("h2, h3, h4") if shown.over_widgets else ():
         after, text = next_element(heading), only_words(squeezed(heading.text()))
         is_bare = after is None or (after.tag in LEVELS and str(after.tag) <= str(heading.tag))
@@ -77,7 +82,11 @@ def unfilled(shown: Shown, twin: Rendered, repeats: Repeats) -> Iterator[Doubt]:
         lost = [label for label in labels if f"\n{label}\n" not in twin.blocks]
         if 0 < panels < len(labels) and 0 < len(lost) < len(labels):
             yield Doubt("a tab that a script fills", lost[0])
-    for markup in shown.blanks:
+    if shown.is_a_shell:
+        yield Doubt("a page that a script fills")
+    for text in Counter(shown.slots) - Counter(twin.runs) if shown.slots else ():
+        yield Doubt("text that a script places", text)
+    for markup in (*shown.blanks, *sorted(text for text in shown.values if text not in twin.text)):
         yield Doubt("words that a style sheet or a script supplies", markup)
     for text in (shown.templates - repeats.some) | shown.diagrams:
         if not twin.has(text):
@@ -88,6 +97,7 @@ def lost_text(site: Site, shown: Shown, twin: Rendered, repeats: Repeats) -> Ite
     """What is missing must be shown to be the theme's: other pages have it, or it is a control."""
     missing = missing_runs(shown, twin) - repeats.most
     missing -= {label for choice in shown.choices for label in choice.labels}  # judged as tabs
+    missing -= _themes_links(shown, repeats)
     missing = {run for run in missing if not (is_control(run) or repeats.has_form_of(run))}
     for text in missing & shown.outside - repeats.some:
         yield Doubt("text lost at an end", text)
@@ -139,15 +149,19 @@ def lost_prose(shown: Shown, twin: Rendered, repeats: Repeats) -> Iterator[Doubt
     if not (unmatched := own - theirs):
         return
     spare = only_words("".join((theirs - own).elements()))
-    for heading, under in shown.headings:
-        is_kept = heading in theirs or only_words(heading) in spare or _is_furniture(heading)
+    for heading, under, is_written in shown.headings:
+        is_kept = heading in theirs or only_words(heading) in spare or heading in _LABELS
         is_over_text = not under or (under in theirs and under not in shown.contents)
-        if not is_kept and is_over_text and not {heading, under or heading} <= repeats.most:
+        is_themes = is_control(heading) or {heading, under or heading} <= repeats.most
+        if not is_kept and is_over_text and (is_written or not is_themes):
             yield Doubt("text lost", heading)
     found = [n for n, run in enumerate(shown.runs) if len(run) >= SENTENCE and run in theirs]
     amid = Counter(shown.runs[found[0] : found[-1]] if found else ()) & shown.unlinked
     excused = shown.contents.union(
-        twin.languages, twin.runs[:1], *(c.labels for c in shown.choices)
+        _themes_links(shown, repeats),
+        twin.languages,
+        twin.runs[:1],
+        *(c.labels for c in shown.choices),
     )
     for run in unmatched:
         if run in excused or run in repeats.nearly_all or not LETTER.search(run):
@@ -161,6 +175,12 @@ def lost_prose(shown: Shown, twin: Rendered, repeats: Repeats) -> Iterator[Doubt
                 is_lost = not twin.has(run)
         if is_lost and not (_is_furniture(run) or repeats.has_form_of(run)):
             yield Doubt("text lost", run)
+
+
+def _themes_links(shown: Shown, repeats: Repeats) -> set[str]:
+    """A box that closes many pages is the theme's, though each has its own links in it."""
+    boxes = (runs for markup, runs in shown.closing.items() if markup in repeats.many)
+    return {run for runs in boxes for run in runs if run not in shown.unlinked}
 
 
 def _leads_away(text: str, shown: Shown, repeats: Repeats) -> bool:

@@ -23,6 +23,7 @@ _GUTTERS = (
 _FOR_NUMBERS = re.compile(r"gutter|line-?n|(?<![\w-])lines(?![\w-])", re.I)
 _WORDED_LINE = re.compile(r"[^\W\d_].*")
 _LINE_NUMBER = re.compile(r"^ *(\d+)(?![\d.):,])", re.M)
+_PROMPT = re.compile(r"^\$ ", re.M)
 _DIFF_SIGN = re.compile(r"^[-+ ]", re.M)
 _TAKEN_OUT = re.compile(r"^[ \t]*[-−].*", re.M)
 _MAY_BE_REMOVED = (
@@ -158,7 +159,8 @@ def faults_of_blocks(
     # A page often has a sample twice, as source and as result, so one copy cannot vouch for both.
     unmatched -= {without_spaces(node.text()) for node in twin.tree.css("code.language-mermaid")}
     for ink in sorted(unmatched):
-        if ink.lower() not in "".join(prose):
+        spellings = (ink.lower(), squeezed(_PROMPT.sub("", alike[ink][0])))
+        if not any(text in "".join(prose) for text in spellings):
             yield "code changed or lost", alike[ink][0]
 
 

@@ -89,8 +89,7 @@ class Shown:
     hidden: set[str]
     #: The runs of the author's plain paragraphs, items, cells and headings.
     prose: set[str]
-    #: The longest run of each heading, with the first of the text under it.
-    headings: list[tuple[str, str]]
+    headings: list[flow.Heading]
     things: list[Thing]
     #: The names of the images' files.
     pictures: set[str]
@@ -126,6 +125,12 @@ class Shown:
     over_widgets: set[str]
     #: The short lines that open a box, each with the heading that follows it there.
     overlines: list[tuple[str, str]]
+    #: The text of each box after the author's last part, by its markup and its opening.
+    closing: dict[str, list[str]]
+    #: The words that custom elements are given, and the data of the parts of empty cells.
+    slots: list[str]
+    values: set[str]
+    is_a_shell: bool
 
 
 def shown_on(tree: LexborHTMLParser, *, is_home: bool = False) -> Shown:
@@ -138,6 +143,7 @@ def shown_on(tree: LexborHTMLParser, *, is_home: bool = False) -> Shown:
     templates = waiting.templates_in(main) if main else set()  # a copy has none of their content
     embeds = [node.html or "" for node in main.css(markup.EMBEDS)] if main else []
     scripts = scripts_in(main) if main else []
+    slots = waiting.slots_in(main) if main else []
     main = main.clone() if main else tree.create_node("main")
     is_intricate = main.css_first("math") is not None and main.css_first(_INTRICATE) is not None
     main.strip_tags(_NOT_TEXT, recursive=True)
@@ -149,6 +155,9 @@ def shown_on(tree: LexborHTMLParser, *, is_home: bool = False) -> Shown:
     for node in reversed(select(main, markup.NOT_SHOWN)):
         if node.mem_id != main.mem_id and node.css_first("h1") is None:
             node.remove()
+    for title in reversed(main.css(markup.CODE_TITLES)):
+        title.unwrap()
+    values = waiting.values_in(main)
     choices, icon_rows = choices_in(main), waiting.icon_rows_in(main)
     empty_tabs = sum(map(waiting.is_empty, below_title(main, "[role=tabpanel]")))
     folds, samples = waiting.empty_folds(main), waiting.held_samples(main)
@@ -162,6 +171,7 @@ def shown_on(tree: LexborHTMLParser, *, is_home: bool = False) -> Shown:
     in_lines = {squeezed(node.text()) for node in main.css(_IN_LINES)} if controls else set()
     over_widgets, wordless = pressed.headings_over_widgets(main), flow.wordless_links(main)
     main.strip_tags(_NOT_PROSE, recursive=True)
+    closing = flow.closing_boxes(main)
     code = [code_in(block) for block in main.css("pre:not(pre *)")]
     main.strip_tags(["pre"], recursive=True)
     spans = {as_inline(node.text()) for node in main.css("code:not(:has(br, div, p, sup, .line))")}
@@ -171,8 +181,9 @@ def shown_on(tree: LexborHTMLParser, *, is_home: bool = False) -> Shown:
     has_hero = main.css_first(_HERO) is not None
     cards = main.css(_CARDS) if is_home else []
     has_cards = any(node.text().strip() and node.css_first("h1") is None for node in cards)
-    written, runs, prose = flow.written_in(main), runs_of(main), flow.prose_in(main)
-    headings, ends = flow.headings_in(main), flow.ends_in(main)
+    with_anchors = flow.anchored_headings(main)
+    written, runs, prose = flow.written_in(main), runs_of(main), flow.prose_in(main, with_anchors)
+    headings, ends = flow.headings_in(main, with_anchors), flow.ends_in(main)
     is_odd = main.css_first("ol[reversed], ol > li + li[value]") is not None
     pairs, targets, overlines = flow.pairs_in(main), flow.targets_in(main), flow.overlines_in(main)
     main.strip_tags(["a"], recursive=True)
@@ -218,4 +229,8 @@ def shown_on(tree: LexborHTMLParser, *, is_home: bool = False) -> Shown:
         wordless=wordless,
         over_widgets=over_widgets,
         overlines=overlines,
+        closing=closing,
+        slots=slots,
+        values=values,
+        is_a_shell=waiting.is_a_shell(tree),
     )

@@ -31,7 +31,7 @@ _ORNAMENT = re.compile(r"logo|icon|avatar|emoji|dark(?!:(?!block))", re.I)
 _VERDICT = re.compile(r"\b(check|checkmark|tick|x|xmark|times|cross|close|ban)\b")
 _SIZE = re.compile(r"\d{3,}(?![\d.]*%)|[5-9]\d(?![\d.]*%)")
 #: What a script reads to draw there, and not a framework's own marks.
-_DATA = re.compile(r"data-(?!v-|astro|state|orientation|slot|md-|testid)")
+DATA = re.compile(r"data-(?!v-|astro|state|orientation|slot|md-|testid)")
 #: More shapes than an icon has.
 _SHAPES = 12
 #: Longer data is more than the name of a state or a style.
@@ -154,7 +154,7 @@ def _places(main: LexborNode) -> Iterator[Thing]:
         if any(map(_is_mount, box.css("*"))) or _is_announced(box):
             yield Thing(_markup(box, box.id or ""))
     for box in below_title(main, "div:empty:not(pre *, a *, button *, svg *)"):
-        data = (value for key, value in box.attributes.items() if value and _DATA.match(key))
+        data = (value for key, value in box.attributes.items() if value and DATA.match(key))
         if any(len(value) > _NAME for value in data):
             yield Thing(_markup(box, box.id or ""))
     # An empty comment keeps the place of a component that runs only in the browser.
@@ -178,7 +178,7 @@ def _ends_in_colon(lead: LexborNode) -> bool:
 def _is_mount(node: LexborNode) -> bool:
     attrs = node.attributes
     has_size = re.search(r"(height|width):\s*(\d{3}|\d+%)", attrs.get("style") or "")
-    has_data = any(_DATA.match(name) and value for name, value in attrs.items())
+    has_data = any(DATA.match(name) and value for name, value in attrs.items())
     return bool(has_size or has_data or "-" in (node.tag or ""))
 
 

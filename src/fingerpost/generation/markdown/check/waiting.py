@@ -1,12 +1,14 @@
 """What a page shows only after a click, or once a script or a style sheet supplies it."""
 
 import re
+from html import unescape
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from fingerpost.core.generators import markup
 from fingerpost.formats.html import parse_tree, select
 from fingerpost.generation.markdown.check.flow import LONG, among_text
+from fingerpost.generation.markdown.check.things import DATA
 from fingerpost.generation.markdown.rendered import (
     LETTER,
     runs_of,
@@ -17,6 +19,11 @@ _HIDDEN = (
     "[hidden], [style*='display:none'], [style*='display: none'], .hidden, .d-none,"
     "[aria-hidden=true]:not(kbd, code, :is(p, td) > span:has(+ [class*=hidden], + .sr-only))"
 )
+_PLAIN_SLOT = re.compile(r"<template[^>]*>([^<{]+)</template>")
+_PLACES = ("td", "h2", "h3", "h4", "dd")
+_EMPTY_PARTS = f":empty:not(br, td, svg *, pre *):is({', '.join(f'{tag} *' for tag in _PLACES)})"
+#: In characters.
+_A_PAGE = 1500
 #: A line's end, as it is or as JSON has it.
 _SOURCE = re.compile(r"\n|\\n")
 _DIAGRAM = re.compile(r'"(\w{2,8}Diagram(?:-v2)?|(?:flowchart|graph) [TLRB][DBRLT]);?\\+n')
@@ -44,6 +51,37 @@ def templates_in(main: LexborNode) -> set[str]:
     held = main.css("template:not(nav *, footer *, dialog *, [data-markdown-ignore] *)")
     bodies = (parse_tree((node.html or "").partition(">")[2]).body for node in held)
     return {squeezed(b.text()) for b in bodies if b and b.css_first("p, pre, td, a[href]")}
+
+
+def slots_in(main: LexborNode) -> list[str]:
+    """The words that a custom element is given to show, such as a tab's label."""
+    held = (n for n in main.css("template:not(nav *)") if n.parent and "-" in (n.parent.tag or ""))
+    texts = (_PLAIN_SLOT.fullmatch(node.html or "") for node in held)
+    return [
+        text for found in texts if found and LETTER.search(text := squeezed(unescape(found[1])))
+    ]
+
+
+def values_in(main: LexborNode) -> set[str]:
+    """What the empty parts of an empty cell or heading hold as data, or else their markup."""
+    found = set()
+    for part in main.css(_EMPTY_PARTS):
+        place = part
+        while place.parent is not None and place.tag not in _PLACES:
+            place = place.parent
+        if place.text().strip() or place.css_first("svg, img, input, a, button, i") is not None:
+            continue
+        data = {squeezed(v) for name, v in part.attributes.items() if v and DATA.match(name)}
+        found |= data or ({f"<{part.tag}>"} if "-" in (part.tag or "") else set())
+    return found
+
+
+def is_a_shell(tree: LexborHTMLParser) -> bool:
+    """A few bare lines for crawlers, which an app's script replaces with the page."""
+    app = tree.css_first(markup.APP)
+    if app is None or app.css_first("[class], pre, table") or not tree.css_first("script[src]"):
+        return False
+    return len(squeezed(app.text())) < _A_PAGE
 
 
 def diagrams_in(tree: LexborHTMLParser) -> set[str]:

@@ -1,0 +1,55 @@
+"""Footnotes, as `[^1]` in the text and `[^1]: ` before the note."""
+
+from selectolax.lexbor import LexborNode
+
+from fingerpost.core.generators.markup import FOOTNOTE_LINKS, FOOTNOTES
+from fingerpost.formats.html import select
+from fingerpost.formats.main_text import words_of
+from fingerpost.generation.markdown.nodes import beside, children, remove_all, rewrite
+
+#: A note's own number, and its links back to the text.
+_LABELS = "span.label, span.backrefs, td.label"
+
+
+def mark_footnotes(main: LexborNode) -> None:
+    """A bare number would read as a part of the sentence, and its note as a part of the text."""
+    for note in reversed(main.css("span:is(.sidenote, .marginnote)")):
+        note.inner_html = f" ({(note.inner_html or '').strip()})"
+    links = select(main, FOOTNOTE_LINKS)
+    if not links:
+        return
+    notes = {n.id: n for box in main.css(FOOTNOTES) for n in box.css(":is(li, aside, dt, div)[id]")}
+    labels: dict[str, str] = {}
+    for link in reversed(links):
+        name, label = (
+            (link.attrs.get("href") or "")[1:],
+            words_of(link).strip("[]").partition(":")[0],
+        )
+        if name in notes and label.isdecimal():
+            mark = f"[^{labels.setdefault(name, label)}]"
+        elif name in notes or link.css_matches(".footnote-reference"):
+            mark = f"[{words_of(link).strip('[]')}]"
+        else:
+            continue
+        holder = link.parent or link
+        is_raised = holder.tag == "sup" and words_of(holder) == words_of(link)
+        (holder if is_raised else link).replace_with(mark)
+    lists = {}
+    for name, note in reversed(notes.items()):
+        if name in labels:
+            lists |= {note.parent.mem_id: note.parent} if note.tag == "li" and note.parent else {}
+            _open_with(note, f"[^{labels[name]}]: ")
+    for listed in lists.values():
+        for item in reversed(children(listed)):
+            rewrite(item, item.inner_html or "")
+        rewrite(listed, listed.inner_html or "")
+
+
+def _open_with(note: LexborNode, label: str) -> None:
+    if note.tag == "dt" and (meaning := beside(note)) is not None:
+        note.remove()
+        note = meaning
+    remove_all(select(note, _LABELS))
+    first = note if note.text(deep=False).strip() else note.css_first("p") or note
+    if first.first_child is not None:
+        first.first_child.insert_before(label)

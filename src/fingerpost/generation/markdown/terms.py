@@ -1,0 +1,48 @@
+"""Lists of terms, and the signatures of an API's reference."""
+
+from html import escape
+
+from selectolax.lexbor import LexborNode
+
+from fingerpost.core.generators.markup import SIGNATURES
+from fingerpost.formats.html import select
+from fingerpost.formats.main_text import words_of
+from fingerpost.generation.markdown.nodes import HEADINGS, ancestors, beside, is_within, rewrite
+
+
+def mark_terms(main: LexborNode) -> None:
+    """A signature is code. Any other term is bold, or nothing would tell it from its meaning."""
+    for line in reversed(main.css("div[class$=signature]:not(:has(code, pre, div, p))")):
+        line.inner_html = f"<code>{escape(words_of(line))}</code>"
+    if main.css_first("dt") is None:
+        return
+    signatures = {term.mem_id for term in select(main, SIGNATURES)}
+    for term in reversed(main.css("dt")):
+        if term.mem_id in signatures and term.css_first("code.name") is None:
+            term.inner_html = f"<code>{escape(words_of(term))}</code>"
+        elif words_of(term) and term.css_first("strong, b, code, p, div, pre") is None:
+            term.inner_html = f"<strong>{term.inner_html}</strong>"
+    for node, level in reversed(_levels(main, signatures) if signatures else []):
+        if node.tag != (tag := f"h{min(level, 6)}"):
+            rewrite(node, node.inner_html or "", tag)
+
+
+def _levels(main: LexborNode, signatures: set[int]) -> list[tuple[LexborNode, int]]:
+    """A signature is a heading below what it belongs to: its section, or its class."""
+    found = []
+    #: By definition, or by 0 for the page: the level of its title, and of its last heading.
+    titled, last = {0: 0}, {0: 1}
+    for node in main.css(f":is(dt, {HEADINGS})"):
+        if node.tag == "dt" and (node.mem_id not in signatures or is_within(node, "li", "td")):
+            continue
+        holder = next((above.mem_id for above in ancestors(node) if above.mem_id in titled), 0)
+        if node.tag == "dt":
+            level = last[holder] + 1
+            if (meaning := beside(node)) is not None and meaning.tag == "dd":
+                titled[meaning.mem_id] = last[meaning.mem_id] = level
+            if (before := beside(node, before=True)) is not None and before.tag == "dt":
+                continue  # another form of the same
+        else:
+            level = last[holder] = max(int((node.tag or "h1")[1]), titled[holder] + 1)
+        found.append((node, level))
+    return found
