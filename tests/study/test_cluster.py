@@ -11,6 +11,7 @@ from distributed import Client
 
 from benchmarks import synthetic_web as web
 from benchmarks.dask_cluster import cluster
+from fingerpost.jobs.study.parcels import Parcel
 from fingerpost.jobs.study.workflow import study
 from tests.sites import page, serve
 
@@ -65,3 +66,17 @@ def test_a_cluster_gives_the_local_results_though_a_worker_and_then_the_study_ar
     assert resumed.counts == {"measured": 8, "blocked": 0, "failed": 1}
     once = asked[0]
     assert asked[3] == once < min(asked[1], asked[2]), "only the interrupted sites are asked again"
+
+
+def test_a_folder_that_there_is_no_memory_to_send_fails_with_that_cause(tmp_path, monkeypatch):
+    def no_memory(*_):
+        raise MemoryError
+
+    monkeypatch.setattr(Parcel, "__reduce_ex__", no_memory)
+    Path("sites.txt").write_text(str(web.write_folder(web.plan(0), Path("site"))))
+
+    with cluster(tmp_path, workers=1, threads=1) as dask:
+        result = study("sites.txt", scheduler=dask.address, store=None)
+
+    assert result.counts["failed"] == 1
+    assert "not enough memory to send it" in result.sites[0].reason

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from concurrent.futures import Future, wait
 
 from fingerpost.core import limits, urls
-from fingerpost.core.errors import CouldNotMeasure
+from fingerpost.core.errors import CouldNotMeasure, SiteTooLarge
 from fingerpost.core.parallel import NotInAWorker, is_worker
 from fingerpost.core.progress import Progress
 from fingerpost.core.responses import Accept, Problem, Response, Visit
@@ -110,8 +110,15 @@ class Snapshot:
                     said = "it is not an http(s) address"
                     self._responses[key] = no_response(*key, Problem.OUT_OF_SCOPE, said)
                 else:
+                    self._require_room()
                     self._pending[key] = self.origin.request(*key)
+                    self._pending[key].add_done_callback(self._count)
             return self._pending.get(key)
+
+    def _count(self, answered: Future[Response]) -> None:
+        """As it arrives: hundreds of answers may be held before they are collected."""
+        if not answered.cancelled() and not answered.exception():
+            self._bytes += len(answered.result().packed)
 
     def _collect(self, key: tuple[str, Accept], future: Future[Response] | None) -> Response:
         if future is None:
@@ -120,14 +127,16 @@ class Snapshot:
         with self._lock:
             if self._pending.pop(key, None):
                 self._responses[key] = response
-                self._bytes += len(response.packed)
+        self._require_room()
+        return response
+
+    def _require_room(self) -> None:
         if self._bytes > limits.SNAPSHOT_BYTES:
-            raise CouldNotMeasure(
+            raise SiteTooLarge(
                 f"{self._scope.base_url} is over the limit of "
                 f"{limits.SNAPSHOT_BYTES // limits.MB:,}"
                 " MB, compressed. Measure less with --max-pages or --exclude."
             )
-        return response
 
     def _wait_for(self, future: Future[Response]) -> Response:
         left = None if self.deadline is None else self.deadline - time.monotonic()

@@ -12,11 +12,15 @@ from typing import Any
 
 from fingerpost.core.errors import CouldNotMeasure, FingerpostError, InputError, MissingExtra
 from fingerpost.jobs.study.isolation import Isolation
-from fingerpost.jobs.study.jobs import SiteJob, SiteOutcome, SiteWork, lost, supervise
+from fingerpost.jobs.study.jobs import SiteJob, SiteOutcome, SiteWork, lost, supervise, unmeasured
 
 _CONNECT_SECONDS = 10
 _RECOUNT_SECONDS = 1.0
-_CLIENT_LOG = logging.getLogger("distributed.client")
+_LOGS = [logging.getLogger(f"distributed.{name}") for name in ("client", "protocol.pickle")]
+_NO_MEMORY = (
+    "There was not enough memory to send it to a worker, which takes twice its packed size. "
+    "Study it without --scheduler, or by its URL."
+)
 
 
 class DaskWorkers:
@@ -43,7 +47,8 @@ class DaskWorkers:
         except OSError:
             raise self._unreachable() from None
         self._executor = self._client.get_executor(pure=False)
-        _CLIENT_LOG.addFilter(_has_no_traceback)
+        for log in _LOGS:
+            log.addFilter(_has_no_traceback)
 
     def slots(self) -> int:
         try:
@@ -74,10 +79,17 @@ class DaskWorkers:
             else:
                 outcome.set_exception(_explained(error))
 
-        with warnings.catch_warnings():
-            warnings.filterwarnings("ignore", "Sending large graph")  # a parcel goes only once
-            task = self._executor.submit(_on_worker, claim, self._work, self._warm_up, job)
-        task.add_done_callback(settle)
+        try:
+            with warnings.catch_warnings():
+                warnings.filterwarnings("ignore", "Sending large graph")  # a parcel goes only once
+                task = self._executor.submit(_on_worker, claim, self._work, self._warm_up, job)
+        except TypeError as error:  # Dask's word for any failure to serialise
+            if not isinstance(error.__cause__, MemoryError):
+                raise
+            self._ended.append(claim)
+            outcome.set_result(SiteOutcome(result=unmeasured(job.listing, _NO_MEMORY)))
+        else:
+            task.add_done_callback(settle)
         return outcome
 
     def close(self) -> None:
@@ -85,7 +97,8 @@ class DaskWorkers:
             for claim in list(self._started) if self._client.status == "running" else ():
                 self._forget(claim)
             self._client.close(timeout=_CONNECT_SECONDS)
-        _CLIENT_LOG.removeFilter(_has_no_traceback)
+        for log in _LOGS:
+            log.removeFilter(_has_no_traceback)
 
     def _forget(self, claim: str) -> None:
         self._dask.Event(claim, self._client).clear()
@@ -99,7 +112,7 @@ class DaskWorkers:
 
 
 def _has_no_traceback(record: logging.LogRecord) -> bool:
-    """Dask logs a page of one on losing the scheduler, which we report in a sentence."""
+    """Dask logs a page of one on losing the scheduler or a job, which we report in a sentence."""
     return record.exc_info is None
 
 
