@@ -44,7 +44,8 @@ def cli_page():
     root = typer.main.get_command(build_app())
     found = dict(commands(root))
     rows = {
-        name: [_flag(flag, command) for flag in command.params] for name, command in found.items()
+        name: [_flag(flag, command) for flag in command.params if not flag.hidden]
+        for name, command in found.items()
     }
     everywhere = [row for each in rows.values() for row in each if row[0].startswith("-")]
     common = [row for row in dict.fromkeys(everywhere) if everywhere.count(row) >= 4]
@@ -83,8 +84,8 @@ def pages():
 
 
 def _flag(flag, command):
-    spelled, said = flag.get_help_record(typer.Context(command)) or (flag.name, "")
-    return spelled, " ".join(said.split())
+    spelled, said = flag.get_help_record(typer.Context(command))
+    return re.sub(r" <.*>$", "", spelled), " ".join(said.split())
 
 
 def _table(rows):

@@ -56,8 +56,8 @@ def _value(metavar: str, help: str, min: int | None = None) -> object:
 def run(
     tasks: shared.TasksArgument = None,
     example: shared.ExampleFlag = None,
-    agent: Annotated[str, _value("NAME", "replay, claude, openai or gemini.")] = "replay",
-    model: Annotated[str | None, _value("NAME", "Needed for openai and gemini.")] = None,
+    agent: Annotated[str, _value("NAME", "replay, claude, openai, gemini or model.")] = "replay",
+    model: Annotated[str | None, _value("NAME", "Needed for openai, gemini and model.")] = None,
     repeat: Annotated[int, _value("N", "Attempts at each task.", min=1)] = 1,
     workers: Annotated[int | None, _value("N", "Attempts at once.  [default: 1]", min=1)] = None,
     affordances: Annotated[
