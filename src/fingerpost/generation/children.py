@@ -32,9 +32,10 @@ def contents_in_short(names: Sequence[str], length: int) -> str:
     said: list[str] = []
     for name in dict.fromkeys(shorten(name, 70) for name in names if name.strip()):
         if len(said) > 1 and len(", ".join([*said, name])) > length + 2:
-            return ", ".join(said) + ", …" * (not said[-1].endswith("…"))
+            said += ["…"] * (not said[-1].endswith("…"))
+            break
         said.append(name)
-    return ", ".join(said)
+    return ("; " if any(", " in name for name in said) else ", ").join(said)
 
 
 def child_url(folder: str, title: str, taken: set[str]) -> str:

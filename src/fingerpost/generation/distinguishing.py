@@ -29,6 +29,8 @@ def distinguish(sections: list[IndexSection], titles: Titles) -> None:
         fuller = (name for name in names if _says_more(name, item.title, titles.name))
         item.title = next((name for name in fuller if name.casefold() not in taken), item.title)
         taken.add(item.title.casefold())
+    for same in (same for section in sections for same in _sets_alike(section.items)):
+        _name_by_label(same, taken)
     repeated = set(map(id, _alike(items)))
     for section in sections:
         for same in _sets_alike(section.items):
@@ -80,6 +82,17 @@ def _says_more(name: str, title: str, site_name: str) -> bool:
     """The site's name, which a `<title>` adds, tells no page from another."""
     is_fuller = fold(title) in fold(name) and not name.endswith(".")  # a card's name and blurb
     return is_fuller and fold(site_name) not in fold(name).replace(fold(title), "")
+
+
+def _name_by_label(same: list[MenuItem], taken: set[str]) -> None:
+    """Where the menu tells apart pages of one title."""
+    labels = [(item.label or item.title).casefold() for item in same]
+    if len(set(labels)) == len(same):
+        for item, label in zip(same, labels, strict=True):
+            is_vague = is_generic(label) or is_of_the_whole(label) or label.startswith("/")
+            if label not in taken and not is_vague:
+                item.title = item.label or item.title
+                taken.add(label)
 
 
 def _name_by_folder(same: list[MenuItem]) -> None:

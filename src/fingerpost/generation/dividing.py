@@ -15,6 +15,7 @@ from fingerpost.formats.tokens import count_tokens
 from fingerpost.generation.folder_names import borne_out
 from fingerpost.generation.grouping import OPTIONAL, MenuGroup, MenuItem, qualified
 from fingerpost.generation.labels import says_nothing
+from fingerpost.generation.languages import is_our_heading
 from fingerpost.generation.markup import entry_line
 from fingerpost.generation.titles import humanise
 
@@ -90,7 +91,7 @@ class Divider:
             home = [item for item in own[:1] if _stem(item) == ""]
             own, groups = home, [MenuGroup(loose, own[len(home) :]), *groups]
         # The links to other editions are there, and a reader looks for them in the root.
-        for optional in (each for each in groups if each.title == OPTIONAL):
+        for optional in (g for g in groups if g.title == OPTIONAL or is_our_heading(g.title)):
             is_long = self.size(optional) > room / 3
             if not (is_long and self._is_firm):
                 own, groups = [*own, optional], _without(groups, [optional])

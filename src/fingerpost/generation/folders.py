@@ -8,16 +8,20 @@ from functools import cached_property
 from fingerpost.formats.passages import fold
 from fingerpost.generation.folder_names import borne_out, is_usual
 from fingerpost.generation.grouping import names_no_part
-from fingerpost.generation.labels import is_generic
+from fingerpost.generation.labels import is_edition_name, is_generic
 from fingerpost.generation.menus import MenuLink, current_tabs
-from fingerpost.generation.titles import Titles, humanise
+from fingerpost.generation.names import agree, humanise
+from fingerpost.generation.titles import Titles
 from fingerpost.generation.versions import is_numbered, version_name
+from fingerpost.site.editions import FOLDER_NAMES
 from fingerpost.site.origin import text_of
 from fingerpost.site.pages import Page
 from fingerpost.site.placeholders import is_empty, is_placeholder
 from fingerpost.site.site import Site
 
 _LONGEST_NAME = 60
+#: In links.
+_A_TOP_MENU = 12
 _DATE = re.compile(r"/(19|20)\d\d(/\d\d){0,2}(?=/)|/(19|20)\d\d-\d\d-\d\d")
 _COUNTDOWN = str.maketrans("0123456789", "9876543210")
 
@@ -27,6 +31,7 @@ class Folders:
 
     def __init__(self, site: Site, pages: Sequence[Page], titles: Titles) -> None:
         self._site, self._titles = site, titles
+        self._is_english = titles.language[:2] in ("", "en")
         self.pages = sorted(pages, key=lambda p: (p is not titles.home, natural_order(p.stem)))
         #: By folder: its front page, the pages right in it, and all that are below it.
         self.fronts = {page.stem: page for page in reversed(self.pages)}
@@ -39,7 +44,40 @@ class Folders:
         self.sizes = Counter({folder: len(below) for folder, below in self._below.items()})
         #: By page URL, what the menus that have been read so far call it.
         self.labels: dict[str, str] = {}
+        #: By folder, what menus call the way into it.
+        self._entrances: dict[str, str] = {}
         self._plain_names: dict[str, str] = {}
+
+    def within(self, folder: str) -> list[Page]:
+        """Its front page and all that are below it."""
+        front = self.fronts.get(folder)
+        return (
+            [*[front] * (front is not self._titles.home), *self._below[folder]]
+            if front
+            else self._below[folder]
+        )
+
+    def note_entrances(self, menu: Sequence[tuple[Page, MenuLink]], shown_on: Page) -> None:
+        """A menu's one link into a folder may be named for the folder, and so may its one group."""
+        if len(menu) > _A_TOP_MENU:
+            menu = [(page, link) for page, link in menu if link.trail and not link.heads]
+        into: dict[str, list[tuple[Page, MenuLink]]] = defaultdict(list)
+        for page, link in (each for each in menu if each[0] is not self._titles.home):
+            for folder in ancestors_of(f"{page.stem}/"):
+                into[folder].append((page, link))
+        sizes = Counter(link.trail for _, link in menu)
+        for folder, ((page, link), *others) in into.items():
+            if not self.sizes[folder] or f"{shown_on.stem}/".startswith(f"{folder}/"):
+                continue
+            is_group = link.trail and sum(k.trail == link.trail for _, k in into[folder])
+            if is_group == sizes[link.trail] == len(others) + 1:
+                self._entrances.setdefault(folder, link.trail[-1])
+            elif not others and not agree(fold(link.label), fold(page.html.heading)):
+                self._entrances.setdefault(folder, link.label)
+
+    def is_borrowed(self, folder: str, name: str) -> bool:
+        """Whether a name is only the word in the address, on a site that is not in English."""
+        return not self._is_english and name == humanise(folder.rpartition("/")[2])
 
     def is_edition(self, folder: str) -> bool:
         """Or a folder above that of the language or version that is read."""
@@ -55,6 +93,12 @@ class Folders:
             return next((n for n in own if re.search(r"\d", n)), version_name(folder + "/"))
         if name := next(own, ""):
             return name
+        if (
+            _is_a_code(folder)
+            and (parent := parent_of(folder))
+            and self.sizes[parent] == self.sizes[folder]
+        ):
+            return self.name_of(parent)
         if folder not in self._plain_names:
             self._plain_names[folder] = self._plain_name(folder)
         return self._plain_names[folder]
@@ -64,8 +108,7 @@ class Folders:
         word, pages = humanise(folder.rpartition("/")[2]), self._below[folder]
         if names_no_part(word, self._titles.name):
             return word
-        is_english = not self._titles.language or self._titles.language.startswith("en")
-        if not is_english and (tab := self._tab_of(folder)):
+        if not self._is_english and (tab := self._tab_of(folder) or self._entrance(folder)):
             return tab
         titles = [page.html.heading or page.html.title for page in pages]
         said = borne_out(word, titles, [page.html.text for page in pages])
@@ -77,7 +120,12 @@ class Folders:
         namesake = self.fronts.get(f"{folder}/{folder.rpartition('/')[2]}")
         title = self._titles.options(namesake)[0] if namesake else ""
         title = title if len(title) <= _LONGEST_NAME and not is_generic(title) else ""
-        return (self._tab_of(folder) if is_english else "") or title or word
+        return (self._tab_of(folder) if self._is_english else "") or title or word
+
+    def _entrance(self, folder: str) -> str:
+        name = self._entrances.get(folder, "")
+        is_fit = len(name) <= _LONGEST_NAME and not (is_generic(name) or is_edition_name(name))
+        return name if is_fit and not names_no_part(name, self._titles.name) else ""
 
     @cached_property
     def _spellings(self) -> dict[str, str]:
@@ -107,6 +155,10 @@ class Folders:
         page = self._site.pages.find(f"{self._site.base_url}{folder[1:]}/")
         is_own = page and page.stem == folder and page.html.heading
         return page if page and is_own and (is_empty(page) or is_placeholder(page)) else None
+
+
+def _is_a_code(folder: str) -> bool:
+    return FOLDER_NAMES["language"].fullmatch(folder.rpartition("/")[2].lower()) is not None
 
 
 def parent_of(stem: str) -> str:

@@ -3,13 +3,18 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import groupby
 
 from fingerpost.formats.passages import fold
-from fingerpost.generation.labels import is_home_name
+from fingerpost.generation.labels import is_generic, is_home_name, says_nothing
 from fingerpost.site.pages import Page
 
 #: The proposal's name for the section of links that a reader may skip.
 OPTIONAL = "Optional"
+
+#: In pages.
+_A_ROW, _A_LAST_ROW, _MOST_OTHERS = 4, 2, 40
+_LONGEST_HEADING = 60
 
 Trail = tuple[str, ...]
 
@@ -59,6 +64,44 @@ def tree_of(items: Sequence[MenuItem], title: str) -> MenuGroup:
             at = next(n for n, member in enumerate(group.members) if member is only[0])
             group.members[at : at + 1] = only[0].members
     return groups[()]
+
+
+def in_menu_order(tree: MenuGroup, rest: str) -> MenuGroup:
+    """Pages in no group keep their places among the groups.
+
+    Those ahead of the first group stay as they are. A later one gets a heading with its own name,
+    as a chapter of one page would, unless it is in no menu or in a long row: those go under `rest`.
+    """
+    members: list[MenuItem | MenuGroup] = []
+    others = MenuGroup(rest, is_the_sites=False)
+    taken = {rest.casefold(), *(group.title.casefold() for group in tree.groups)}
+    is_later = False
+    listed = (member for member in tree.members if member.title != OPTIONAL)
+    rows = [list(run) for _, run in groupby(listed, lambda m: isinstance(m, MenuGroup))]
+    for row in rows:
+        is_later |= isinstance(row[0], MenuGroup)
+        most = _A_LAST_ROW if row is rows[-1] else _A_ROW
+        shown = sum(isinstance(member, MenuItem) and bool(member.label) for member in row)
+        for member in row:
+            if isinstance(member, MenuGroup) or not is_later:
+                members.append(member)
+            elif (name := _heading_for(member)) and name.casefold() not in taken and shown <= most:
+                taken.add(name.casefold())
+                members.append(MenuGroup(name, [member], is_the_sites=False))
+            else:
+                is_first = shown > most and all(each is not others for each in members)
+                members += [others] * is_first
+                others.members.append(member)
+    if others.members and all(each is not others for each in members):
+        members.append(others)
+    if len(others.members) > _MOST_OTHERS:  # too many to keep in a root that must be divided
+        members = [*(member for member in members if member is not others), *others.members]
+    return MenuGroup(tree.title, [*members, *(m for m in tree.members if m.title == OPTIONAL)])
+
+
+def _heading_for(item: MenuItem) -> str:
+    is_fit = len(item.label) <= _LONGEST_HEADING and not is_generic(item.label)
+    return item.label if is_fit and not (says_nothing(item.label) or "/" in item.label[:1]) else ""
 
 
 def names_no_part(name: str, site_name: str) -> bool:

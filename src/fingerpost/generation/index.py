@@ -10,7 +10,7 @@ from fingerpost.core.responses import Kind
 from fingerpost.formats.llms_txt import LlmsTxt
 from fingerpost.formats.tokens import count_tokens
 from fingerpost.generation.distinguishing import distinguish
-from fingerpost.generation.grouping import OPTIONAL, MenuItem, Trail, tree_of
+from fingerpost.generation.grouping import OPTIONAL, MenuItem, Trail, in_menu_order, tree_of
 from fingerpost.generation.labels import names_no_site
 from fingerpost.generation.languages import headings_in
 from fingerpost.generation.layout import Layout, Style
@@ -68,6 +68,8 @@ def generate_index(site: Site, url: str, wishes: Wishes | None = None) -> dict[s
         else [item for item in items if item.page and item.page.url in wishes.only]
     )
     tree = tree_of(listed, style.site_name)
+    if style.loose != style.rest:
+        tree = in_menu_order(tree, style.rest)
     # A reader has chosen an edition's index, so it is in no race with the home page.
     usual = MOST_BUDGET if wishes.title and wishes.only is None else default_budget(site)
     budget = (wishes.budget or usual) if wishes.nested else None

@@ -59,6 +59,11 @@ _ANY_SITE = ("main", "welcome", "site", "website", "blog", "gettingstarted", "ll
 _THE_REST = re.compile(r"more|others?|misc(ellaneous)?", re.I)
 #: A menu counts its items, so one new page would rename all that follow it.
 _NUMBER = re.compile(r"^(\d{1,2}\.)+ +(?=\S)")
+_CONTENTS = re.compile(
+    r"(.* table of |(table of )?)contents|目[录錄次]|목차|содержание|оглавление|sommaire"
+    r"|inhalt(sverzeichnis)?|table des matières|(tabla de )?contenidos?|índice|sumário|spis treści",
+    re.I,
+)
 _NO_NAMES = ("index", "placeholder", "summary", "toc", "tableofcontents")
 
 
@@ -68,6 +73,11 @@ def without_number(label: str) -> str:
 
 def is_interface_text(text: str) -> bool:
     return _INTERFACE.fullmatch(text) is not None
+
+
+def is_contents(text: str) -> bool:
+    """As themes head any list of pages."""
+    return _CONTENTS.fullmatch(text) is not None
 
 
 def is_edition_name(text: str) -> bool:

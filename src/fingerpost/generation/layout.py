@@ -12,13 +12,14 @@ from fingerpost.generation.children import child_url, descriptions_of
 from fingerpost.generation.dividing import LONGEST_LIST, Divider
 from fingerpost.generation.folder import is_savable, path_below
 from fingerpost.generation.grouping import OPTIONAL, MenuGroup, MenuItem, qualified, shared_folder
-from fingerpost.generation.labels import is_generic
+from fingerpost.generation.labels import is_generic, says_nothing
 from fingerpost.generation.markup import entry_line, escape, index_head, slug
 
-#: A group of no more entries than this is one section, whatever groups it holds.
+#: A group of no more entries than this is one section, unless it has two large groups.
 _SECTION_ENTRIES = 12
-#: Fewer entries than this get no heading of their own.
+#: A group within a group is small with fewer entries than this.
 _FEWEST = 3
+_MOST_SMALL = 6
 #: About what the line that links to a child costs.
 _LINK = 40
 #: A file of a tolerable size is divided only if that brings its cost below this share.
@@ -47,17 +48,8 @@ def sections_of(group: MenuGroup, loose: str, *, starts_loose: bool = False) -> 
     found: dict[str, list[MenuItem]] = {}
     counts = Counter(_titles_of_groups(group))
 
-    def visit(within: MenuGroup, title: str) -> None:
-        least = 2 if within is group else _FEWEST
-        apart = [
-            g
-            for g in within.groups
-            if len(g.items) >= least
-            or g.title == OPTIONAL
-            or (within is group and not g.is_the_sites)
-        ]
-        if within is not group and len(within.items) <= _SECTION_ENTRIES:
-            apart = []
+    def visit(within: MenuGroup, title: str, depth: int) -> None:
+        apart = _with_headings(within, depth)
         ids = set(map(id, apart))
         own = MenuGroup(title, [member for member in within.members if id(member) not in ids]).items
         if own:
@@ -66,9 +58,9 @@ def sections_of(group: MenuGroup, loose: str, *, starts_loose: bool = False) -> 
             named = child.title if within is group else qualified(within.title, child.title)
             if within is not group and counts[within.title] > 1:  # as each product's "Guides"
                 named = qualified(title, child.title)
-            visit(child, named)
+            visit(child, named, depth + 1)
 
-    visit(group, loose)
+    visit(group, loose, 0)
     # A few stray pages do not go ahead of where the site itself starts.
     if loose in found and found[loose][0] is not group.items[0] and not starts_loose:
         found[loose] = found.pop(loose)
@@ -79,6 +71,23 @@ def sections_of(group: MenuGroup, loose: str, *, starts_loose: bool = False) -> 
             map(replace, items)
         )
     return sorted(merged.values(), key=lambda section: section.title == OPTIONAL)
+
+
+def _with_headings(within: MenuGroup, depth: int) -> list[MenuGroup]:
+    """The groups that get sections. Small ones do beside their larger neighbours, if few."""
+    # A folder's one page may be its front page, whose title is all that the group has.
+    real = [
+        g
+        for g in within.groups
+        if g.items[1:] or not g.is_the_sites or g.title == OPTIONAL or g.title != g.items[0].title
+    ]
+    large = [g for g in real if len(g.items) >= _FEWEST or not g.is_the_sites]
+    if depth == 0:
+        return within.groups if large or real[1:] else real
+    is_short = len(within.items) <= _SECTION_ENTRIES
+    if not large or (is_short and (depth > 1 or len(large) < 2)):
+        return []
+    return real if len(real) - len(large) <= _MOST_SMALL else large
 
 
 def _titles_of_groups(group: MenuGroup) -> list[str]:
@@ -115,6 +124,7 @@ class Layout:
         self._taken: set[str] = set()
         self._folders = Counter(f for item in pages for f in _folders_above(item))
         self._names: set[str] = set()
+        self._titles = set(_titles_of_groups(tree))
         self._places = {item.url: n for n, item in enumerate(tree.items)}
 
     def files(self, url: str, summary: str) -> dict[str, str]:
@@ -155,7 +165,10 @@ class Layout:
 
     def _heading(self, child: MenuGroup) -> str:
         """Over a child's pages that are in none of its groups. Its title has the whole name."""
-        return child.title.rpartition(": ")[2] if child.is_the_sites else child.title
+        if not child.is_the_sites:
+            return child.title
+        ends = (name for name in self._titles if f": {child.title}".endswith(f": {name}"))
+        return max(ends, key=len, default=child.title.rpartition(": ")[2])
 
     def _text(
         self,
@@ -169,7 +182,10 @@ class Layout:
         sections = sections_of(group, loose, starts_loose=group is not self._tree)
         firsts = {id(section): self._place(section.items[0]) for section in sections}
         for child, link in links:
-            top, _, rest = link.title.partition(": ")
+            # A menu's label may have a colon of its own.
+            starts = (name for name in self._titles if f"{link.title}: ".startswith(f"{name}: "))
+            top = min(starts, key=len, default=link.title.partition(": ")[0])
+            rest = link.title[len(top) + 2 :]
             named = (each for each in sections if each.title.casefold() == top.casefold())
             if (section := next(named, None)) is None:
                 section, first = IndexSection(top, []), min(map(self._place, child.items))
@@ -203,7 +219,10 @@ class Layout:
             self._taken.add(url)
             return url
         # A title in another script makes no file name, but its pages' folder may.
-        place = unquote(shared_folder([item.page.stem for item in items if item.page]))
+        stems = [unquote(item.page.stem) for item in items if item.page]
+        folders = Counter(stem.rpartition("/")[0].rpartition("/")[2] for stem in stems)
+        places = (shared_folder(stems), *(name for name, _ in folders.most_common(1)), *stems)
+        place = next((name for name in places if slug(name) and not says_nothing(name)), "")
         is_latin = 2 * len(slug(group.title)) >= min(len(group.title), 30)
         name = group.title if is_latin else f"{place} {group.title}"
         return child_url(beside, name, self._taken)

@@ -8,7 +8,7 @@ from html import unescape
 from fingerpost.core import urls
 from fingerpost.formats.html import without_colours
 from fingerpost.formats.passages import fold
-from fingerpost.generation.folders import Folders, parent_of
+from fingerpost.generation.folders import Folders, ancestors_of, parent_of
 from fingerpost.generation.grouping import Trail, common_start
 from fingerpost.generation.labels import (
     is_edition_name,
@@ -16,6 +16,7 @@ from fingerpost.generation.labels import (
     says_nothing,
     without_number,
 )
+from fingerpost.generation.menu_order import MenuOrder
 from fingerpost.generation.menus import MenuLink, menu_files, read_menu_file, read_menus
 from fingerpost.generation.page_order import PageOrder
 from fingerpost.generation.titles import Titles, humanise
@@ -42,22 +43,31 @@ class MenuTrails:
         self._site, self._folders, self._titles, self._book = site, folders, titles, book
         self._pages = folders.pages
         self._wanted = {page.url for page in self._pages}
-        #: These are by page URL.
-        self.order = {titles.home.url: 0} if titles.home else {}
+        self._order = MenuOrder()
+        #: These are by page URL. The first menu to have a page is often the one at the top, whose
+        #: label names the part of the site that the page opens.
         self.labels = folders.labels
+        #: The label in the longest menu, and that menu's length.
+        self.own_labels: dict[str, tuple[int, str]] = {}
         self.trails: dict[str, Trail] = {}
         #: For each trail: whether the page heads its group, and the menu's length.
         self.sources: dict[str, tuple[bool, int]] = {}
         #: Pages that a menu shows beside its groups, in none of them.
         self.ungrouped: set[str] = set()
-        #: The length of the longest menu that has each page.
-        self._ordered_by: dict[str, int] = {}
+        #: Those of them that a sidebar shows so, whatever their folders say.
+        self.top_level: set[str] = set()
+        #: Each menu that was read, as the trails of its pages.
+        self._read: list[dict[Page, Trail]] = []
         self._menu_files: set[str] = set()
         #: The names that did not come from a page's own menu: those of parts, and of menu files.
         self._not_on_pages: set[str] = set()
         self._follow_menus()
         self._drop_misread()
         self._drop_unwitnessed()
+        self._drop_shortcuts()
+        self._keep_menus_apart()
+        ordered = filter(None, (titles.home, *self._order.pages))
+        self.order = {page.url: n for n, page in enumerate(ordered)}
 
     def _follow_menus(self) -> None:
         """A menu may show only its own part of the site, so pages are read until all are placed."""
@@ -71,7 +81,8 @@ class MenuTrails:
             for menu in self._menus_of(page):
                 own = list(self.own(menu))
                 if not self._book.is_pager(page, [target for target, _ in own]):
-                    self._follow_menu(_at_their_addresses(own), page)
+                    self._folders.note_entrances(own, page)
+                    self._follow_menu(own, page)
             fruitless[folder] += len(self.trails) == before
 
     def _drop_misread(self) -> None:
@@ -111,6 +122,42 @@ class MenuTrails:
             if true := trail[: next(n for n in range(len(trail)) if trail[: n + 1] in false)]:
                 self.trails[page.url] = true
 
+    def _drop_shortcuts(self) -> None:
+        """A group of one page is none, if that page also stands by itself or is the home page."""
+        sizes = Counter(trail[0] for trail in self.trails.values())
+        home = self._titles.home.url if self._titles.home else ""
+        for url in [url for url, trail in self.trails.items() if sizes[trail[0]] == 1]:
+            heads, length = self.sources[url]
+            if url == home or (url in self.ungrouped and not heads and length < _A_REAL_MENU):
+                del self.trails[url]
+
+    def _keep_menus_apart(self) -> None:
+        """Two menus may each have a group of one name. Each then goes under its folder's name."""
+        alike: dict[str, list[tuple[set[Page], dict[Page, Trail]]]] = defaultdict(list)
+        for menu in sorted(self._read, key=len, reverse=True):
+            groups: dict[str, set[Page]] = defaultdict(set)
+            for page, trail in menu.items():
+                if trail and self.trails.get(page.url, ())[:1] == trail[:1]:
+                    groups[trail[0]].add(page)
+            for name, pages in groups.items():
+                if all(pages.isdisjoint(others) for others, _ in alike[name]):
+                    alike[name].append((pages, menu))
+        parts: dict[str, dict[Page, Trail]] = {}
+        for menus in ([menu for _, menu in found] for found in alike.values() if len(found) > 1):
+            shared = set(menus[0]).intersection(*menus)
+            folders = [_folder_of_most([p for p in menu if p not in shared]) for menu in menus]
+            if len(set(folders)) == len(folders):
+                parts |= dict(zip(folders, menus, strict=True))
+        done: set[Page] = set()
+        for folder in sorted(parts, reverse=True):  # inner folders first
+            if not self._folders.is_edition(folder) and folder:
+                name, menu = self._folders.name_of(folder), parts[folder]
+                for page in (p for p in self._folders.within(folder) if p not in done):
+                    if page in menu or page.url in self.trails:
+                        trail = menu.get(page) or self.trails.get(page.url, ())
+                        self.trails[page.url] = (name, *trail[trail[:1] == (name,) :])
+                    done.add(page)
+
     def _is_witnessed(self, name: str, pages: Sequence[Page]) -> bool:
         if _most_of([page for page in pages if page is not self._titles.home], name):
             return True
@@ -121,7 +168,8 @@ class MenuTrails:
         linking = [page for page in asked if pages[0] in map(find, page.html.links)]
         return len(linking) > max(1, len(asked) / 2) and _most_of(linking, name)
 
-    def _follow_menu(self, menu: Sequence[tuple[Page, MenuLink]], shown_on: Page) -> None:
+    def _follow_menu(self, whole: Sequence[tuple[Page, MenuLink]], shown_on: Page) -> None:
+        menu = _at_their_addresses(whole)
         name, part = fold(self._titles.name), self._part_of(menu)
         within = {target.url for target, _ in menu}
         # A sidebar may open with the links of the menu at the top, for a narrow screen.
@@ -130,23 +178,36 @@ class MenuTrails:
             part, within = self._part_of(grouped), {target.url for target, _ in grouped}
         is_grouped = 2 * sum(bool(link.trail) for _, link in menu) > len(menu)
         is_grouped |= bool(grouped) and len(menu) >= _A_REAL_MENU
+        # Beside pages of its own folder that are in a group, a page's folder is not its group.
+        is_long = len(menu) >= _A_REAL_MENU
+        in_groups = {parent_of(target.stem) for target, _ in grouped if is_long}
         # A group with no page of its own may link to its first page, which has another name.
         listed = {target.url for target, link in menu if not link.heads}
         self._not_on_pages.add(part)
-        self._take_order([target for target, _ in menu if target is not self._titles.home])
+        self._order.take([target for target, _ in menu if target is not self._titles.home])
+
+        def trail_of(target: Page, link: MenuLink) -> Trail:
+            trail = link.trail[1:] if fold("".join(link.trail[:1])) == name else link.trail
+            is_in_part = part and target.url in within and target is not self._titles.home
+            return (part, *trail) if is_in_part and trail[:1] != (part,) else trail
+
+        # The last of a page's links is the sidebar's, where the menu at the top comes first.
+        ranked = sorted(whole, key=lambda each: bool(each[1].trail))
+        self._read.append({p: trail_of(p, k) for p, k in ranked if p is not self._titles.home})
         for n, (target, link) in enumerate(menu):
             is_home = target is self._titles.home
             # Any menu may link home, under any heading.
             if is_home and len(menu) < _A_REAL_MENU and link.trail:
                 continue
             if fold(link.label) not in ("", name) and not (link.heads and target.url in listed):
-                self.labels.setdefault(target.url, without_number(link.label))
-            trail = link.trail[1:] if fold("".join(link.trail[:1])) == name else link.trail
-            if part and target.url in within and not is_home and trail[:1] != (part,):
-                trail = (part, *trail)
-            if not trail:
+                self.labels.setdefault(target.url, label := without_number(link.label))
+                if len(menu) > self.own_labels.get(target.url, (0, ""))[0]:
+                    self.own_labels[target.url] = (len(menu), label)
+            if not (trail := trail_of(target, link)):
                 if is_grouped and shown_on is not self._titles.home:
                     self.ungrouped.add(target.url)
+                    if parent_of(target.stem) in in_groups and not link.trail:
+                        self.top_level.add(target.url)
                 continue
             # A folded category shows as a plain link, until one of its own pages is read. And a
             # sidebar knows a page's place better than a short menu at the top does.
@@ -159,16 +220,6 @@ class MenuTrails:
             is_surer |= _fit(target, link.trail) > 0 == _fit(target, known)
             if (link.heads and (is_inner or not heads)) or (is_surer and link.heads >= heads):
                 self.trails[target.url], self.sources[target.url] = trail, (link.heads, len(menu))
-
-    def _take_order(self, menu: Sequence[Page]) -> None:
-        """A long menu knows the order of its pages better than a few links to them did."""
-        listed = list(dict.fromkeys(page.url for page in menu))
-        is_better = all(2 * self._ordered_by.get(url, 0) < len(listed) for url in listed)
-        for url in listed:
-            self.order.setdefault(url, len(self.order))
-            self._ordered_by[url] = max(len(listed), self._ordered_by.get(url, 0))
-        if is_better:
-            self.order.update(zip(listed, sorted(self.order[u] for u in listed), strict=True))
 
     def _menus_of(self, page: Page) -> list[list[MenuLink]]:
         """With those that a script would fetch from a file of their own, each file once."""
@@ -207,7 +258,10 @@ class MenuTrails:
         )
         plain = humanise(folder.rpartition("/")[2])
         is_plain = is_an_entry and not (says_nothing(plain) or is_numbered(plain))
-        return self._group_over(folder) or self._folders.name_of(folder, by_its_front=not is_plain)
+        name = self._group_over(folder) or self._folders.name_of(folder, by_its_front=not is_plain)
+        # The menu's own groups say more than an English word from the address would.
+        is_all_grouped = all(link.trail for page, link in menu if page is not self._titles.home)
+        return "" if is_all_grouped and self._folders.is_borrowed(folder, name) else name
 
     def _group_over(self, folder: str) -> str:
         """A menu's group that holds this folder alone, and has its front page as a mere entry."""
@@ -230,6 +284,13 @@ class MenuTrails:
                 continue
             if not is_edition_name(link.label) or fold(link.label) in fold(page.html.heading):
                 yield page, link
+
+
+def _folder_of_most(pages: Sequence[Page]) -> str:
+    """The deepest one. A menu may have a few links to other parts of the site."""
+    counts = Counter(folder for page in pages for folder in ancestors_of(page.stem))
+    common = (folder for folder, n in counts.items() if n >= max(2, 0.7 * len(pages)))
+    return max(common, key=len, default="")
 
 
 def _most_of(pages: Sequence[Page], name: str) -> bool:

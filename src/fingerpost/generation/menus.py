@@ -1,18 +1,19 @@
 """A page's menus: each link, with the labels that it stands under. No theme is known by name."""
 
 import re
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from html import unescape
+from itertools import zip_longest
 from typing import NamedTuple
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from fingerpost.core import urls
-from fingerpost.core.generators.names import MENU_FILE, REFERENCE_HEADING
+from fingerpost.core.generators.names import ICON_BY_NAME, MENU_FILE, REFERENCE_HEADING
 from fingerpost.formats.html import base_of, parse_tree, select
-from fingerpost.generation.labels import is_edition_name, is_interface_text
+from fingerpost.generation.labels import is_contents, is_edition_name, is_interface_text
 from fingerpost.generation.markup import tidy
 
 _MENUS = "nav, [role=navigation], aside, header, [class*=sidebar], [id*=sidebar], .navbar"
@@ -26,7 +27,7 @@ _NOT_MENUS = (
     "[class*=alternate-formats], "
     # Footnotes and callouts, which stand in the running text.
     "aside[class*=footnote], aside[role=note],"
-    "main p ~ aside, article p ~ aside, [role=main] p ~ aside"
+    f"main p ~ aside, article p ~ aside, [role=main] p ~ aside, {ICON_BY_NAME}"
 )
 _CURRENT_TABS = ", ".join(
     f"{top} a{mark}"
@@ -39,11 +40,11 @@ _CONTENT = (
 )
 _SENTENCE = re.compile(r"(\S+ ){3}.*[^.][.!]")
 _ORNAMENTS = "¶¤#§🔗▾▸▼►›»❯:： "
-_CONTENTS = re.compile(r"(.* table of |(table of )?)contents", re.I)
 _ESCAPED = re.compile(r"\w&lt;.*&gt;| &amp; ")
 _LONGEST_LABEL = 60
 _DEEPEST = 80
 _SECOND_LINE = "* + :is(p, small, .block, .d-block, [class*=desc], [class*=subtitle]), div + div"
+_BADGE = "a [class*=badge i], a [class*=count]:not([class*=account])"
 _CONTROLS = "button, [role=button], label[for]"
 _TOOLS = (
     "kbd, input:not([type=checkbox], [type=radio]), [class*=search i], [id*=search i],"
@@ -60,6 +61,8 @@ class MenuLink(NamedTuple):
     trail: tuple[str, ...]
     #: Whether the trail's last label is this link's own.
     heads: bool = False
+    #: Whether it leads to a place within a page.
+    is_inner: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,6 +80,7 @@ class _Part:
     is_control: bool = False
     #: An item of the menu that opens, whatever its tag.
     is_folder: bool = False
+    is_inner: bool = False
 
 
 def clean_label(text: str) -> str:
@@ -101,7 +105,7 @@ def read_menus(tree: LexborHTMLParser, url: str) -> list[list[MenuLink]]:
     ids = {node.mem_id for node in found}
     outermost = (node for node in found if not any(up.mem_id in ids for up in _above(node)))
     menus = (
-        list(_links(_reduce(node, base, 0), ()))
+        _whole_pages(list(_links(_reduce(node, base, 0), ())))
         for node in {node.mem_id: node for node in outermost}.values()
     )
     return sorted((_without_title(menu) for menu in menus if menu), key=len, reverse=True)
@@ -127,7 +131,7 @@ def read_menu_file(html: str, url: str) -> list[MenuLink]:
     tree = parse_tree(html)
     tree.strip_tags(_UNSEEN, recursive=True)
     whole = _reduce(tree.body, base_of(tree, url), 0) if tree.body else _Part("")
-    return _without_title(list(_links(whole, ())))
+    return _without_title(_whole_pages(list(_links(whole, ()))))
 
 
 def read_contents(html: str, url: str) -> list[MenuLink]:
@@ -145,7 +149,7 @@ def read_contents(html: str, url: str) -> list[MenuLink]:
             # A heading that is a link is an item, such as a post in a list of posts.
             is_item = any(_target(link, base) for link in (*node.css("a"), *_above(node)))
             label = clean_label(node.text())
-            is_stock = _CONTENTS.fullmatch(label) or REFERENCE_HEADING.fullmatch(label)
+            is_stock = is_contents(label) or REFERENCE_HEADING.fullmatch(label)
             if not (is_item or is_stock) and 0 < len(label) <= _LONGEST_LABEL:
                 above[tag] = label
         elif target := _target(node, base):
@@ -183,7 +187,8 @@ def _reduce(node: LexborNode, base: str, depth: int) -> _Part:
     tag = node.tag or ""
     if target := _target(node, base):
         label = _label_of(node)
-        return _Part(tag, label, target, links=int(bool(label)))
+        is_inner = bool((node.attrs.get("href") or "").partition("#")[2])
+        return _Part(tag, label, target, links=int(bool(label)), is_inner=is_inner)
     if node.css_first("a[href]") is None or depth > _DEEPEST:
         return _words(node)
     children = [child for child in node.iter() if child.is_element_node]
@@ -199,7 +204,7 @@ def _reduce(node: LexborNode, base: str, depth: int) -> _Part:
     # One link and a list may be a logo and a menu. Several such pairs are the menu's groups.
     if sum(map(_is_headed_list, parts)) > 1:
         parts = [replace(part, is_folder=True) if _is_headed_list(part) else part for part in parts]
-    own = _Part("", clean_label(node.text(deep=False)) if tag == "li" else "")
+    own = _Part("", clean_label(node.text(deep=False)) if tag in ("li", "button") else "")
     return _Part(
         tag,
         parts=(own, *parts),
@@ -213,7 +218,8 @@ def _reduce(node: LexborNode, base: str, depth: int) -> _Part:
 def _label_of(link: LexborNode) -> str:
     """Less the line below it, where a menu's item is a card that says what it leads to."""
     label = clean_label(link.text())
-    if label[-1:].isdigit() and (badge := link.css_first("[class*=badge], [class*=count]")):
+    may_have_badge = label[-1:].isdigit() or (link.last_child and link.last_child.prev)
+    if may_have_badge and (badge := link.css_first(_BADGE)):
         label = clean_label(label.removesuffix(tidy(badge.text()))) or label
     below = link.css_first(_SECOND_LINE) if label.count(" ") > 2 else None
     if below is None or (said := tidy(below.text())).count(" ") < 2:
@@ -254,7 +260,7 @@ def _words(node: LexborNode) -> _Part:
 def _links(part: _Part, trail: tuple[str, ...]) -> Iterator[MenuLink]:
     """Words ahead of links label them, and so does an item's link ahead of its own list."""
     if part.url:
-        yield MenuLink(part.url, part.words, trail)
+        yield MenuLink(part.url, part.words, trail, is_inner=part.is_inner)
         return
     linked = [child for child in part.parts if child.links]
     if part.is_folder and len(linked) == 2 and _heads(linked[0], linked[1], part):
@@ -309,6 +315,25 @@ def _headed(first: _Part, rest: _Part, trail: tuple[str, ...]) -> Iterator[MenuL
 def _under(trail: tuple[str, ...], label: str) -> tuple[str, ...]:
     is_new = label and trail[-1:] != (label,) and not is_edition_name(label)
     return (*trail, label) if is_new else trail
+
+
+def _whole_pages(menu: list[MenuLink]) -> list[MenuLink]:
+    """A page's own headings, listed under it, neither name it nor make it a group."""
+    inner = Counter(link.url for link in menu if link.is_inner)
+    if not inner:
+        return menu
+    seen, kept = {link.url for link in menu if not link.is_inner}, []
+    for link in menu:
+        if not link.is_inner:
+            kept.append(link)
+        elif link.url not in seen:
+            seen.add(link.url)
+            kept.append(link if link.heads or inner[link.url] == 1 else link._replace(label=""))
+    for n, (link, after) in enumerate(zip_longest(kept, kept[1:])):
+        is_alone = after is None or after.trail[: len(link.trail)] != link.trail
+        if link.heads and is_alone and link.url in inner and link.trail[-1:] == (link.label,):
+            kept[n] = link._replace(trail=link.trail[:-1], heads=False)
+    return kept
 
 
 def _without_title(menu: list[MenuLink]) -> list[MenuLink]:

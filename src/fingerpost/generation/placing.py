@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from itertools import dropwhile
 
 from fingerpost.core import urls
-from fingerpost.core.generators.names import STORAGE_FOLDER
+from fingerpost.core.generators.names import KIND_OF_A_NAME, STORAGE_FOLDER
 from fingerpost.core.generators.pages import AGENT_RULES, FLAT_REFERENCE_KINDS
+from fingerpost.generation.builds import other_builds
 from fingerpost.generation.folders import Folders, ancestors_of, natural_order, parent_of
 from fingerpost.generation.grouping import (
     OPTIONAL,
@@ -17,14 +18,20 @@ from fingerpost.generation.grouping import (
     common_start,
     names_no_part,
 )
-from fingerpost.generation.labels import is_edition_name, is_of_the_whole, without_number
+from fingerpost.generation.labels import (
+    is_contents,
+    is_edition_name,
+    is_of_the_whole,
+    without_number,
+)
 from fingerpost.generation.languages import language_name
 from fingerpost.generation.menu_trails import MenuTrails
 from fingerpost.generation.menus import MenuLink, read_contents
+from fingerpost.generation.names import presentable
 from fingerpost.generation.page_order import PageOrder
 from fingerpost.generation.shelves import collections_of
 from fingerpost.generation.titles import Titles, has_text, humanise
-from fingerpost.generation.versions import version_folder, version_name
+from fingerpost.generation.versions import is_numbered, version_folder, version_name
 from fingerpost.site.content import is_housekeeping, is_of_a_flat_reference
 from fingerpost.site.origin import text_of
 from fingerpost.site.pages import Page
@@ -77,15 +84,20 @@ class _Placer:
                 self._trails[url] = (*folder_trails.get(parent_of(product.stem), ()), shelf)
         items = []
         for page in self._in_order():
-            stem, label = page.stem, self._labels.get(page.url, "")
+            stem, label = page.stem, self._menus.own_labels.get(page.url, (0, ""))[1]
+            label = self._labels.get(page.url, "") if page is self._titles.home else label
             by_folder = folder_trails.get(stem, folder_trails[parent_of(stem)])
-            trail = self._trails.get(page.url, () if page is self._titles.home else by_folder)
+            is_top = page.url in self._menus.top_level and stem not in self._folders.sizes
+            trail = self._trails.get(
+                page.url, () if is_top or page is self._titles.home else by_folder
+            )
             if not label and is_of_a_flat_reference(page):
                 kinds = FLAT_REFERENCE_KINDS.items()
                 name = stem.rpartition("/")[2]
                 trail = (*trail, *[kind for kind, its in kinds if its.fullmatch(name)][:1])
-            title = self._titles.options(page, label)[0]
+            title = self._titles.entry_title(page, label)
             items.append(MenuItem(title, page.url, "", page, label, trail))
+        self._builds_together(items)
         self._blogs_together(items)
         tops = Counter(item.trail[:1] for item in items)
         for item in (item for item in items if len(item.trail) < 2 or tops[item.trail[:1]] < 3):
@@ -97,6 +109,20 @@ class _Placer:
         # A blog is in the menu at the top, which is read ahead of the docs' own.
         items.sort(key=lambda item: "".join(item.trail[:1]) in self._blogs)
         return self._versions_apart(items)
+
+    def _builds_together(self, items: list[MenuItem]) -> None:
+        """Each under one name, with its front page first, after the site's own pages."""
+        for folder in other_builds(self._folders, self._titles.home):
+            pages, front = set(self._folders.within(folder)), self._folders.fronts.get(folder)
+            own = sorted((i for i in items if i.page in pages), key=lambda i: i.page is not front)
+            others = [item for item in items if item.page not in pages]
+            top, count = Counter(item.trail[:1] for item in own).most_common(1)[0]
+            name = top[0] if top and count >= len(own) - 2 else self._folders.name_of(folder)
+            if names_no_part(_group_name(name), self._titles.name):
+                name = self._folders.name_of(folder, by_its_front=False)
+            for item in own:
+                item.trail = (name, *item.trail[item.trail[:1] == (name,) :])
+            items[:] = [*others, *own]
 
     def _blogs_together(self, items: Sequence[MenuItem]) -> None:
         """What stands beside a post is a year, a box of links or the menu at the top: no group."""
@@ -124,6 +150,7 @@ class _Placer:
             page = None if item.page is self._titles.home else item.page
             by_folder[version_folder(self._site, page) if page else ""].append(item)
         current = by_folder.pop("", [])
+        _name_versions(current, self._folders)
         taken = {item.trail[:1] for item in current} | {(), (OPTIONAL,)}
         for folder, own in by_folder.items():
             name, tops = version_name(folder), {item.trail[:1] for item in own}
@@ -239,11 +266,28 @@ class _Placer:
                 self._trails[url] = (*trail, *link.trail)
 
 
+def _name_versions(items: Sequence[MenuItem], folders: Folders) -> None:
+    """Where one version's folder is a group, so is each of the others beside it."""
+    numbered = [f for f, n in folders.sizes.items() if n > 1 and is_numbered(f.rpartition("/")[2])]
+    pages = {folder: set(folders.within(folder)) for folder in numbered}
+    own = {folder: [item for item in items if item.page in pages[folder]] for folder in numbered}
+    tops = {folder: {item.trail[:1] for item in own[folder]} - {(OPTIONAL,)} for folder in numbered}
+    named = {parent_of(f) for f in numbered if tops[f] == {(version_name(f"{f}/"),)}}
+    for folder in (f for f in numbered if parent_of(f) in named and len(tops[f]) > 1):
+        name = version_name(f"{folder}/")
+        for item in (item for item in own[folder] if item.trail != (OPTIONAL,)):
+            item.trail = (name, *item.trail[item.trail[:1] == (name,) :])
+
+
+def _group_name(label: str) -> str:
+    return KIND_OF_A_NAME.sub("", without_number(presentable(label.rstrip("/")))) or label
+
+
 def _tidy_trails(items: Sequence[MenuItem], site_name: str, languages: set[str]) -> None:
     """A name such as "Docs" over most of the site says nothing of any one page."""
     codes = {name.lower() for item in items for name in item.trail} & languages
     for item in items:
-        names = (without_number(name.rstrip("/")) or name for name in item.trail)
+        names = (_group_name(name) for name in item.trail if not is_contents(name))
         names = (name for name in names if len(codes) > 1 or name.lower() not in codes)
         item.trail = tuple(language_name(n) if n.lower() in codes else n for n in names)
     while tops := Counter(item.trail[0] for item in items if len(item.trail) > 1):

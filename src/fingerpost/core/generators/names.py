@@ -36,3 +36,11 @@ MENU_FILE = re.compile(
 UP_LINK = re.compile(
     r"""<(?:a|link)\s[^<>]{0,500}?\b(?:accesskey=["']?[uU]|rel=["']?up)\b[^<>]*>"""
 )
+#: An icon as Markdown extensions spell it, where the build did not draw it.
+ICON_SHORTCODE = re.compile(r"(?<!\S):[a-z][a-z0-9]*(?:[-_][a-z0-9]+)*:(?!\S)")
+#: An icon that a font draws from its name, which is no part of the label beside it.
+ICON_BY_NAME = "[class*=material-icons], [class*=material-symbols]"
+#: What an API reference writes ahead of a name.
+KIND_OF_A_NAME = re.compile(r"^(Class|Module|Exception): (?=[A-Z]\w*(::\w+)*$)")
+#: How pkgdown spells the dot that a function's name opens with, in the name of its file.
+FILE_OF_A_DOT = "dot-"

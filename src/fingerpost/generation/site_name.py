@@ -1,0 +1,152 @@
+"""What a site is called."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import chain
+
+from fingerpost.core import urls
+from fingerpost.core.generators.markup import TEMPLATE_SYNTAX
+from fingerpost.core.generators.names import STARTER_NAME
+from fingerpost.core.generators.pages import UNTITLED
+from fingerpost.formats.html import parse_tree
+from fingerpost.formats.passages import fold
+from fingerpost.generation.labels import (
+    is_interface_text,
+    is_way_in,
+    names_no_site,
+)
+from fingerpost.generation.markup import shorten, tidy
+from fingerpost.generation.menus import clean_label
+from fingerpost.generation.names import (
+    A_NAME,
+    GREETING,
+    NAME_WORDS,
+    SEPARATOR,
+    TITLE_CHARS,
+    agree,
+    is_a_name,
+    presentable,
+    title_parts,
+)
+from fingerpost.generation.title_tags import TitleTags
+from fingerpost.site.origin import text_of
+from fingerpost.site.pages import Page
+from fingerpost.site.scope import NO_ADDRESS
+from fingerpost.site.site import Site
+
+#: As a name is, and no slogan.
+_IS_SHORT = re.compile(r"[^ ,，。!！?？]{1,30}( [^ ,，。!！?？]{1,30}){0,3}")
+#: A release, as builders add it to a name. "Vue 3" and "OAuth 2.0" may be whole names.
+_RELEASE = re.compile(
+    r" (v?\d+\.\d[\w.+-]* (doc\w*|dokument\w*|документация|ドキュメント|文[档檔]|문서)"
+    r"|v\d+\.\d[\w.+-]*|\d+\.\d+\.\d[\w.+-]*)$",
+    re.I,
+)
+
+
+def name_of_site(site: Site, home: Page | None, tags: TitleTags) -> str:
+    name = _Witnesses(site, home, tags).best()
+    plain = _RELEASE.sub("", GREETING.sub("", TEMPLATE_SYNTAX.sub("", name)))
+    return shorten(presentable(plain), TITLE_CHARS) or name
+
+
+def properties_of(page: Page | None) -> dict[str, str]:
+    """Its Open Graph tags."""
+    nodes = parse_tree(text_of(page.response)).css("meta[property][content]") if page else []
+    return {node.attrs["property"] or "": node.attrs["content"] or "" for node in nodes}
+
+
+class _Witnesses:
+    def __init__(self, site: Site, home: Page | None, tags: TitleTags) -> None:
+        self._site, self._home, self._tags = site, home, tags
+        self._properties = properties_of(home)
+        shown = home or next(iter(site.pages), None)
+        self._logos = [*_logo_texts(shown, site.base_url)] if shown else []
+
+    def best(self) -> str:
+        """The first that a second witness bears out. A slogan or a page's title has none."""
+        said = (name for name in self._names() if not STARTER_NAME.fullmatch(name))
+        names = [name for name in dict.fromkeys(said) if not names_no_site(name)]
+        declared = tidy(self._properties.get("og:site_name", ""))
+        heading = clean_label(self._home.html.heading) if self._home else ""
+        tag = tidy(self._tags.of(self._home)) if self._home else ""
+        inner = next((page for page in self._site.pages if page is not self._home), None)
+        address = fold(self._site.base_url.partition("//")[2])
+
+        def bare(name: str) -> str:
+            return " ".join(word for word in name.split() if not names_no_site(word))
+
+        def is_borne_out(name: str) -> bool:
+            words = [fold(word) for word in NAME_WORDS.findall(name) if not names_no_site(word)]
+            own = "".join(words)
+            # The home page's heading and its `<title>` are one witness: they often have one source.
+            witnesses = [[declared], self._tags.template, self._logos, [heading]]
+            agreeing = sum(any(agree(own, fold(each)) for each in w) for w in witnesses)
+            agreeing += _is_shown(name, inner) or (name == tag and name != heading)
+            telling = [word for word in words if len(word) > 3 and _IS_SHORT.fullmatch(name)]
+            is_in_address = any(len(w) > 2 and w in address for w in (own, *words[:1], *telling))
+            is_in_address |= own in map(fold, re.split(r"[./]", self._site.base_url))
+            return is_in_address or agreeing > 1
+
+        short = (
+            n for n in names if _IS_SHORT.fullmatch(n) and (n != heading or is_a_name(bare(n)))
+        )
+        plain = self._site.base_url.partition("//")[2].removeprefix("www.").rstrip("/")
+        plain = "" if self._site.base_url.startswith(NO_ADDRESS) else plain
+        return next(
+            chain(filter(is_borne_out, names), short), plain or (*names, "Documentation")[0]
+        )
+
+    def _names(self) -> Iterator[str]:
+        """What the site may be called, the best first."""
+        if declared := tidy(self._properties.get("og:site_name", "")):
+            yield declared
+        on_home = fold(self._home.html.title) if self._home else ""
+        tag = self._tags.of(self._home) if self._home else ""
+        if self._tags.counts[tag] > self._tags.most:  # a name and a slogan
+            address = set(map(fold, re.split(r"[./]", self._site.base_url))) - {""}
+            yield from (part for part in title_parts(tag) if fold(part) in address)
+        # A reference that another tool built may have most of the pages, under its own name.
+        if self._home and not any(fold(part) in on_home for part in self._tags.template):
+            split = (SEPARATOR.split(tidy(title)) for title in self._tags.counts)
+            ends = Counter(parts[-1] for parts in split if len(parts) > 1)
+            own = title_parts(tag)
+            yield from (part for part in own if ends[part] > 2)
+        for part in sorted(self._tags.template, key=len):
+            # Half of the titles may end in the name of the largest section.
+            count = sum(n for title, n in self._tags.counts.items() if part in title)
+            if fold(part) in on_home or count >= 0.8 * (self._tags.counts.total() - 1):
+                yield part
+        if self._home:
+            parts = title_parts(tag)
+            named = [part for part in parts if fold(part) not in (*UNTITLED, "home")]
+            yield from sorted(named, key=len)
+        for page in sorted(self._site.pages, key=lambda page: page.stem.count("/"))[:3]:
+            if len(parts := SEPARATOR.split(tidy(page.html.title))) > 1:
+                yield parts[-1]
+        if self._home and (name := clean_label(self._home.html.heading)):
+            yield name
+        yield from self._logos
+        if shared := tidy(self._properties.get("og:title", "")):
+            yield min(title_parts(shared), key=len)
+
+
+def _is_shown(name: str, page: Page | None) -> bool:
+    """As a title bar does: in a top heading, on a page that has another for itself."""
+    if page is None or name not in (html := text_of(page.response)):
+        return False
+    headings = [tidy(node.text()) for node in parse_tree(html).css("h1")]
+    return len(headings) > 1 and name in headings
+
+
+def _logo_texts(page: Page, base_url: str) -> Iterator[str]:
+    """The words of the link to the home page at the top."""
+    for link in parse_tree(text_of(page.response)).css("header a[href], nav a[href]")[:3]:
+        target = urls.resolve(page.url, link.attrs["href"] or "") or ""
+        is_home = urls.page_key(target) in map(urls.page_key, (page.url, base_url))
+        is_home &= urls.host_of(target) == urls.host_of(base_url)
+        text, is_anchor = tidy(link.text()), "#" in (link.attrs["href"] or "")
+        is_a_label = is_interface_text(text) or (text.isascii() and is_way_in(text))
+        if is_home and 0 < len(text.split()) <= A_NAME and not (is_anchor or is_a_label):
+            yield text

@@ -1,0 +1,224 @@
+"""A new index has the groups, names and order that a visitor sees."""
+
+import pytest
+
+from fingerpost.formats.html import parse_tree
+from fingerpost.generation.children import contents_in_short
+from fingerpost.generation.menus import read_menus
+from fingerpost.generation.names import presentable
+from fingerpost.jobs.generate.workflow import generate
+from tests.generate.helpers import doc, docs, index_of, outline
+from tests.generate.kinds import built, html, links, prose
+from tests.sites import BASE, write_site
+
+
+def menu(*parts):
+    """Each part is a page, as its title and path, or a group, as its name and parts."""
+
+    def items(parts):
+        rows = (
+            f"<a href='{rest}'>{name}</a>" if isinstance(rest, str) else name + items(rest)
+            for name, rest in parts
+        )
+        return "<ul>" + "".join(f"<li>{row}</li>" for row in rows) + "</ul>"
+
+    return f"<nav>{items(parts)}</nav>"
+
+
+def pages_in(folder, *titles):
+    return [(title, f"{folder}/{title.lower()}/") for title in titles]
+
+
+def site_of(folder, *parts, top="", head=""):
+    """Each part is some pages, the menu that they show and, if any, the end of their `<head>`."""
+    pages = {"/": doc("Acme", top, head)}
+    for own, shown, *more in parts:
+        for title, path in own:
+            main = f"<h1>{title}</h1>{prose(path, 2)}"
+            pages[path] = doc(title, top + shown, "".join(more) or head, main)
+    return write_site(folder, built(BASE, pages))
+
+
+START, JOBS = pages_in("/start", "Install", "Configure"), pages_in("/jobs", "Queues", "Workers")
+
+
+def test_a_group_of_one_page_and_a_page_between_groups_keep_their_places(tmp_path):
+    lone, between = pages_in("/recipes", "Retries"), ("Concurrency", "/concurrency/")
+    shown = menu(("Start", START), between, ("Recipes", lone), ("Jobs", JOBS))
+    site = site_of(tmp_path, ([*START, between, *lone, *JOBS], shown), top=shown)
+    assert list(outline(index_of(site)).items()) == [
+        ("Overview", ["Acme"]),
+        ("Start", ["Install", "Configure"]),
+        ("Concurrency", ["Concurrency"]),
+        ("Recipes", ["Retries"]),
+        ("Jobs", ["Queues", "Workers"]),
+    ]
+
+
+def test_a_row_of_pages_after_the_groups_shares_one_heading(tmp_path):
+    rest = pages_in("", "Limits", "Costs", "Glossary")
+    shown = menu(("Start", START), ("Jobs", JOBS), *rest)
+    found = outline(index_of(site_of(tmp_path, ([*START, *JOBS, *rest], shown), top=shown)))
+    assert list(found.items())[-1] == ("Other pages", ["Limits", "Costs", "Glossary"])
+
+
+def test_a_page_that_the_menu_has_in_no_group_is_not_filed_by_its_folder(tmp_path):
+    jobs, apart = pages_in("/jobs", *"ABCDE"), ("Clocks", "/jobs/clocks/")
+    shown = menu(("Start", START), apart, ("Jobs", jobs))
+    found = outline(index_of(site_of(tmp_path, ([*START, apart, *jobs], shown), top=shown)))
+    assert (found["Clocks"], found["Jobs"]) == (["Clocks"], [*"ABCDE"])
+
+
+def test_a_sidebar_stays_together_where_the_top_menu_links_to_it(tmp_path):
+    usage, api = pages_in("/usage", "Run", "Stop"), pages_in("/api", "Client", "Server")
+    guide = menu(("Start", START), ("Usage", usage), ("Jobs", JOBS))
+    top = f"<header>{links([('Guide', START[0][1]), ('API', api[0][1])])}</header>"
+    site = site_of(tmp_path, ([*START, *usage, *JOBS], guide), (api, menu(*api)), top=top)
+    assert list(outline(index_of(site))) == ["Overview", "Start", "Usage", "Jobs", "API"]
+
+
+def test_two_menus_groups_of_one_name_stay_apart(tmp_path):
+    parts, help_page = [], ("Help", "/help/")
+    for folder, titles in (("/rust", "ABCD"), ("/ruby", "EFGH")):
+        own = pages_in(folder, *titles)
+        parts.append((own, menu(("Setup", own[:2]), ("Usage", own[2:]), help_page)))
+    top = f"<header>{links([('Rust', '/rust/a/'), ('Ruby', '/ruby/e/')])}</header>"
+    found = outline(index_of(site_of(tmp_path, *parts, ([help_page], ""), top=top)))
+    assert (found["Rust"], found["Ruby"]) == ([*"ABCD"], [*"EFGH"])
+
+
+def test_a_folder_that_another_tool_built_stays_together_after_the_guide(tmp_path):
+    api = [*pages_in("/api/types", "Job", "Task"), *pages_in("/api/calls", "Put", "Get", "Drop")]
+    top = f"<header>{links([('Jobs API', api[0][1]), ('Guide', START[0][1])])}</header>"
+    site = site_of(
+        tmp_path,
+        ([*START, *JOBS], menu(("Start", START), ("Jobs", JOBS))),
+        (api, menu(("Types", api[:2]), ("Calls", api[2:]), START[0]), STYLE.format("/api")),
+        top=top,
+        head=STYLE.format(""),
+    )
+    found = outline(index_of(site))
+    assert list(found.items())[-1] == ("API", ["Job", "Task", "Put", "Get", "Drop"])
+
+
+STYLE = '<link rel="stylesheet" href="{}/assets/main.css">'
+
+
+def test_a_folder_on_a_site_in_another_language_goes_by_the_link_into_it(tmp_path):
+    parts = {
+        "/deploy/a/": "集群搭建",
+        "/deploy/b/": "配置说明",
+        "/admin/a/": "权限",
+        "/admin/b/": "用户",
+    }
+    top = f"<header>{links([('部署', '/deploy/a/'), ('管理员', '/admin/a/')])}</header>"
+    assert list(outline(index_of(docs(tmp_path, parts, menu=top)))) == ["概览", "部署", "管理员"]
+
+
+def test_each_version_is_named_where_one_is(tmp_path):
+    old = pages_in("/v1", "Basics", "Tips", "Cron")
+    new = pages_in("/v2/start", "Install", "Configure"), pages_in("/v2/jobs", "Queues", "Workers")
+    top = f"<header>{links([('One', old[0][1]), ('Two', new[0][0][1])])}</header>"
+    shown = menu(("Start", new[0]), ("Jobs", new[1]), old[0])
+    site = site_of(tmp_path, (old, menu(*old)), ([*new[0], *new[1]], shown), top=top)
+    assert list(outline(index_of(site))) == ["Overview", "v1", "v2"]
+
+
+@pytest.mark.parametrize(
+    ("markup", "read"),
+    [
+        ("<li><a href='/a/'><i class=material-icons>home</i>Start</a>", [("Start", ())]),
+        ("<li><a href='/a/'><b>Start</b><b class=badge>New</b></a>", [("Start", ())]),
+        ("<li><a href='/a/'>Start</a><ul><li><a href='/a/#why'>Why</a></ul>", [("Start", ())]),
+        (
+            "<li><a href='/'>Top</a><li><button>Tools<ul><li><a href='/a/'>Saw</a></ul></button>",
+            [("Top", ()), ("Saw", ("Tools",))],
+        ),
+    ],
+)
+def test_icons_badges_and_a_pages_own_headings_are_no_part_of_a_menu(markup, read):
+    (found,) = read_menus(parse_tree(f"<nav><ul>{markup}</ul></nav>"), BASE)
+    assert [(link.label, link.trail) for link in found] == read
+
+
+PAGES = {f"/{name.lower()}/": name for name in ("Install", "Upgrade", "Queues", "Workers")}
+
+
+@pytest.mark.parametrize(
+    ("path", "tag", "heading", "title"),
+    [
+        ("02-naming", "naming | Acme", "Name your jobs", "Name your jobs"),
+        ("pipes", "Pipelines | Acme", ":material-pipe: Job pipes", "Job pipes"),
+        ("why", "Why queues - Acme Docs", "", "Why queues"),
+        (
+            "put_job",
+            "Send a job away — put_job | Acme",
+            "Send a job away",
+            "put_job: Send a job away",
+        ),
+    ],
+)
+def test_a_title_is_what_a_visitor_sees(tmp_path, path, tag, heading, title):
+    page = html(tag, f"<h1>{heading}</h1>" * bool(heading) + prose(path, 2))
+    linking = doc("Install", main=f"<h1>Install</h1>{prose('x', 2)}<a href='/{path}.html'>It</a>")
+    index = index_of(docs(tmp_path, PAGES, {f"{path}.html": page, "install/index.html": linking}))
+    assert [link.title for link in index.links if path in link.href] == [title]
+
+
+def test_the_menu_tells_apart_pages_of_one_title(tmp_path):
+    shown = menu(("Columns", "/a/"), ("Add and remove", "/b/"))
+    found = outline(index_of(docs(tmp_path, {"/a/": "Rows", "/b/": "Rows"}, menu=shown)))
+    assert found["Pages"][1:] == ["Columns", "Add and remove"]
+
+
+def test_a_separator_with_nothing_beside_it_is_dropped():
+    assert [presentable(name) for name in ("Acme ::", "| Jobs", "Job::Queue")] == [
+        "Acme",
+        "Jobs",
+        "Job::Queue",
+    ]
+
+
+def test_names_with_commas_are_listed_with_semicolons():
+    assert contents_in_short(["Jobs, tasks", "Logs"], 100) == "Jobs, tasks; Logs"
+
+
+def test_a_colon_in_a_groups_name_does_not_divide_it(tmp_path):
+    long = [(f"Step {n} of the long project", f"/project/{n}/") for n in range(60)]
+    shown = menu(("Start", START), ("A project: the scheduler", long))
+    site = site_of(tmp_path / "site", ([*START, *long], shown), top=shown)
+    text = generate(site, out=tmp_path / "out", budget=900).text
+    assert "## A project: the scheduler\n" in text
+
+
+def with_home(tmp_path, said, name="Acme", text=None):
+    pages = {
+        path: doc(title, f"<nav>{links((t, p) for p, t in PAGES.items())}</nav>", head, main, name)
+        for path, title in {"/": "Welcome", **PAGES}.items()
+        for head in [f'<meta name="description" content="{said}">' * (path == "/")]
+        for main in [f"<h1>{title}</h1><p>{title} {text}</p>" if text else None]
+    }
+    return index_of(write_site(tmp_path, built(BASE, pages)))
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        "Documentation for Acme.",
+        "Welcome to the Acme documentation.",
+        "This collection contains the following plugins:",
+        "by Ada Quill and Bo Reed",
+    ],
+)
+def test_a_summary_that_says_nothing_is_not_written(tmp_path, said):
+    assert not with_home(tmp_path, said).summary
+
+
+def test_a_summary_in_another_language_than_the_pages_is_not_written(tmp_path):
+    text = "est une étape pour les tâches et les files, qui vous aide dans le travail du jour."
+    index = with_home(tmp_path, "A queue for the jobs that are slow.", text=text)
+    assert not index.summary
+
+
+def test_a_sites_name_has_no_release(tmp_path):
+    assert with_home(tmp_path, "", "Acme 0.3.1 documentation").title == "Acme"
