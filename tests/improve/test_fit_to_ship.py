@@ -127,7 +127,9 @@ def test_a_switcher_names_no_section_and_our_heading_is_in_the_sites_language(tm
     }
     home = html("Acme", prose("home"), menu=switcher, lang="de")
     assert list(outline(index_of(write_site(tmp_path, built(BASE, {"/": home, **pages}))))) == [
-        "Seiten"
+        "Seiten",
+        "Hilfe",
+        "Weitere Seiten",
     ]
 
 
@@ -186,7 +188,7 @@ def test_a_front_page_stands_under_its_own_group_and_a_store_of_files_names_none
     menu = f"<nav><ul><li><a href='/api/'>API</a>{inner}<li>More{links([('Help', '/help/')])}</nav>"
     kept = {"/_static/a/": "Kites", "/_static/b/": "Sails", "/help/": "Help", "/api/": "API"}
     found = outline(index_of(docs(tmp_path, kept | dict(parts["Jobs"] + parts["Logs"]), menu=menu)))
-    assert list(found) == ["Pages", "API", "API: Jobs", "API: Logs<T>", "Optional"]
+    assert list(found) == ["Overview", "API", "API: Jobs", "API: Logs<T>", "More", "Optional"]
     assert (found["API"], found["Optional"]) == (["API"], ["Kites", "Sails"])
 
 

@@ -50,12 +50,9 @@ class Folders:
 
     def within(self, folder: str) -> list[Page]:
         """Its front page and all that are below it."""
-        front = self.fronts.get(folder)
-        return (
-            [*[front] * (front is not self._titles.home), *self._below[folder]]
-            if front
-            else self._below[folder]
-        )
+        beside = self.own.get(parent_of(folder), ())
+        fronts = (page for page in beside if page.stem == folder and page is not self._titles.home)
+        return [*fronts, *self._below[folder]]
 
     def note_entrances(self, menu: Sequence[tuple[Page, MenuLink]], shown_on: Page) -> None:
         """A menu's one link into a folder may be named for the folder, and so may its one group."""

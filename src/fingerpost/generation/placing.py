@@ -117,7 +117,7 @@ class _Placer:
             own = sorted((i for i in items if i.page in pages), key=lambda i: i.page is not front)
             others = [item for item in items if item.page not in pages]
             top, count = Counter(item.trail[:1] for item in own).most_common(1)[0]
-            name = top[0] if top and count >= len(own) - 2 else self._folders.name_of(folder)
+            name = top[0] if top and count >= 0.9 * len(own) else self._folders.name_of(folder)
             if names_no_part(_group_name(name), self._titles.name):
                 name = self._folders.name_of(folder, by_its_front=False)
             for item in own:
