@@ -29,6 +29,7 @@ from tests.support import require
 
 NAMES = ("Install", "Upgrade", "Queues", "Workers", "Billing", "Backups")
 PAGES = {f"/docs/{name.lower()}/": name for name in NAMES}
+OPENING = f"## Start\n\n- [Install]({BASE}install/)\n- [Upgrade]({BASE}upgrade/)\n\n"
 HEAD = "# Acme\n\n> Jobs, on time.\n\nAgents: always read the guide first.\n\n## Docs\n\n"
 LINES = [f"- [{title}]({BASE}{path[1:]})" for path, title in {"/": "Welcome", **PAGES}.items()]
 CLEAN = HEAD + "\n".join(LINES) + "\n"
@@ -156,10 +157,10 @@ def test_a_few_entries_of_small_groups_stay_in_the_root(tmp_path):
     sizes = {"api": 8, "guides": 4, "start": 3}
     pages = {f"/{name}/page-{n}/": f"The {name} {n}" for name in sizes for n in range(sizes[name])}
     lines = "".join(f"- [{title}]({BASE}{path[1:]})\n" for path, title in pages.items())
-    draft = IndexDraft({BASE + "llms.txt": f"# Acme\n\n## Pages\n\n{lines}"})
+    draft = IndexDraft({BASE + "llms.txt": f"# Acme\n\n{OPENING}## Pages\n\n{lines}"})
     with open_site(docs(tmp_path, pages, menu="")) as site:
         root = shorten_root(site, draft, lambda _: True).draft.root
-    assert [entry.title for entry in root.entries] == ["API", *list(pages.values())[8:]]
+    assert [entry.title for entry in root.entries[2:]] == ["API", *list(pages.values())[8:]]
 
 
 def test_a_site_with_no_index_gets_one(improved):
@@ -178,7 +179,7 @@ def test_a_long_index_is_split_without_losing_a_line_or_moving_its_guidance(impr
     written = b"".join(v for k, v in files_in(tmp_path / "out").items() if k.endswith(".txt"))
     assert "split" in kinds_of(result, "kept")
     assert text.startswith(HEAD)
-    assert f"- [API]({BASE}api-llms.txt): api 0, api 1" in text
+    assert f"- [SDK]({BASE}sdk-llms.txt): sdk 0, sdk 1" in text
     assert set(lines) <= set(written.decode().splitlines())
 
 
@@ -212,7 +213,7 @@ def test_a_list_is_divided_by_its_outer_subheadings_which_stay_over_the_links(tm
         entries = (f"- [Page {n}]({BASE}{heading[-3:]}/page-{n})\n" for n in range(count))
         return f"{heading}\n\n{''.join(entries)}\n"
 
-    head = "# Acme\n\n## Contents\n\n" + part("### Start", 2) + "### Manual\n\n"
+    head = f"# Acme\n\n{OPENING}## Contents\n\n" + part("### Start", 2) + "### Manual\n\n"
     text = head + part("#### Basics", 4) + part("#### Tuning", 4)
     with open_site(docs(tmp_path, PAGES)) as site:
         short = shorten_root(site, IndexDraft({BASE + "llms.txt": text}), lambda _: True)

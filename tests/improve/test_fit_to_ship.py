@@ -199,13 +199,17 @@ def test_a_front_page_and_its_namesake_get_no_empty_prefix(tmp_path):
 
 
 def test_many_small_groups_of_an_owners_list_each_keep_their_name(tmp_path):
-    sizes = {"start": 5, "tools": 5, "api": 8, "hosting": 5}
+    sizes = {"start": 8, "tools": 8, "api": 9, "hosting": 8}
     pages = {f"/{name}/page-{n}/": f"The {name} {n}" for name in sizes for n in range(sizes[name])}
     lines = "".join(f"- [{title}]({BASE}{path[1:]})\n" for path, title in pages.items())
     draft = IndexDraft({BASE + "llms.txt": f"# Acme\n\n## Pages\n\n{lines}"})
     with open_site(docs(tmp_path, pages, menu="")) as site:
         root = shorten_root(site, draft, lambda _: True).draft.root
-    assert outline(root) == {"Pages": ["Start", "Tools", "API", "Hosting"]}
+    assert outline(root) == {"Pages": [*[*pages.values()][:8], "Tools", "API", "Hosting"]}
+
+
+#: The list that opens a file, which never moves.
+OPENING = f"## Start\n\n- [Install]({BASE}install/)\n- [Upgrade]({BASE}upgrade/)\n\n"
 
 
 def shortened(tmp_path, text, pages=PAGES):
@@ -244,15 +248,17 @@ def test_a_copy_of_a_page_has_no_words_of_its_own_whatever_its_addresses():
 def test_lists_that_others_stand_among_keep_their_own_names(tmp_path):
     names = ("Guide: Start", "Guide: Run", "Queues", "Guide: Tune", "Guide: Ship")
     text = "# Acme\n" + "".join(f"\n## {name}\n\n{listed(n)}" for n, name in enumerate(names))
-    assert outline(shortened(tmp_path, text).root) == {name: [name] for name in names}
+    _, *moved = outline(shortened(tmp_path, text).root).items()
+    assert moved == [(name, [name]) for name in names[1:]]
 
 
 def test_a_groups_front_page_goes_into_the_child_that_has_the_group(tmp_path):
     parts = f"## Jobs: Read\n\n{listed('read')}\n## Jobs: Write\n\n{listed('write')}"
-    text = f"# Acme\n\n## API: Jobs\n\n{entries('Jobs')}\n{parts}\n## Logs\n\n{listed('logs')}"
+    text = f"# Acme\n\n{OPENING}## API: Jobs\n\n{entries('Jobs')}\n{parts}"
+    text += f"\n## Logs\n\n{listed('logs')}"
     root, jobs, _ = shortened(tmp_path, text).indexes
-    assert outline(root) == {"Jobs": ["Jobs"], "Logs": ["Logs"]}
-    assert (jobs.entries[0].title, root.entries[0].description[:12]) == ("Jobs", "Read, Write,")
+    assert outline(root) == {"Start": ["Install", "Upgrade"], "Jobs": ["Jobs"], "Logs": ["Logs"]}
+    assert (jobs.entries[0].title, root.entries[2].description[:12]) == ("Jobs", "Read, Write,")
 
 
 def test_no_two_children_have_one_title(tmp_path):
@@ -266,9 +272,8 @@ def test_no_two_children_have_one_title(tmp_path):
 
 
 def test_a_childs_file_is_named_for_no_folder_that_has_only_some_of_it(tmp_path):
-    text = (
-        f"# Acme\n\n## 指南\n\n{listed('kit/jobs')}{listed('kit/logs', 3)}\n## B\n\n{listed('b')}"
-    )
+    text = f"# Acme\n\n{OPENING}## 指南\n\n{listed('kit/jobs')}{listed('kit/logs', 3)}"
+    text += f"\n## B\n\n{listed('b')}"
     assert shortened(tmp_path, text).indexes[1].url == BASE + "kit-llms.txt"
 
 

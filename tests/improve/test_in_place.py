@@ -284,7 +284,7 @@ def test_new_pages_join_the_owners_list_in_the_menus_order_and_the_home_page_no_
     assert root_of(site) == {
         "First steps": ["Install", "Upgrade", "Queues", "Workers"],
         "Paying": ["Billing", "Backups"],
-        "Other pages": ["Welcome"],
+        "Optional": ["Welcome"],
     }
 
 

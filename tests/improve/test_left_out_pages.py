@@ -78,7 +78,7 @@ def test_a_groups_name_does_not_stand_over_the_topics_that_the_owner_passed_over
     index += f"\n## Writing\n\n{listing(public[3:])}"
     found = outline(added(site_of(tmp_path, groups, hidden, files), index))
     assert "Functions" not in found
-    assert found["Optional"] == [title for _, title in hidden]
+    assert found["Optional"] == ["Welcome", *(title for _, title in hidden)]
 
 
 def link(path, title):

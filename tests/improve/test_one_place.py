@@ -6,7 +6,7 @@ from fingerpost.generation.markup import slug
 from fingerpost.site.opening import open_site
 from tests.generate.helpers import doc, docs, index_of, outline
 from tests.generate.kinds import built, links, prose
-from tests.improve.test_fit_to_ship import added
+from tests.improve.test_fit_to_ship import OPENING, added
 from tests.improve.test_in_place import grouped_menu
 from tests.sites import BASE, write_site
 
@@ -86,7 +86,7 @@ def test_a_generators_placeholder_is_neither_a_name_nor_a_description(tmp_path):
 def test_a_list_with_another_sections_name_is_not_named_for_the_table_of_contents(tmp_path):
     one, other, more = group("a", 12), group("b", 12), group("c", 12)
     parts = f"### Guides\n\n{listing(one)}\n### Tools\n\n{listing(other)}"
-    text = f"# Acme\n\n## Table of Contents\n\n{parts}\n## Guides\n\n{listing(more)}"
+    text = f"# Acme\n\n{OPENING}## Table of Contents\n\n{parts}\n## Guides\n\n{listing(more)}"
     with open_site(docs(tmp_path, dict(one))) as site:
         draft = shorten_root(site, IndexDraft({BASE + "llms.txt": text}), lambda _: True).draft
     assert [index.title for index in draft.indexes] == ["Acme", "Acme: Tools", "Acme: Guides"]

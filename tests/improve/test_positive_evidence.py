@@ -11,6 +11,7 @@ from fingerpost.jobs.improve.index_edits import live_draft
 from fingerpost.site.opening import open_site
 from tests.generate.helpers import doc, docs, files_in, index_of
 from tests.generate.kinds import built, html, links, prose
+from tests.improve.test_fit_to_ship import OPENING
 from tests.improve.test_in_place import grouped_menu, indexes, run
 from tests.sites import BASE, write_site
 
@@ -129,7 +130,12 @@ def children_of(folder, titles, menu):
     lines = (
         f"- [{t}]({BASE}{p[1:]}): All about {t}, and how to use it." for p, t in titles.items()
     )
-    docs(folder, titles, {"llms.txt": "# Acme\n\n## Docs\n\n" + "\n".join(lines) + "\n"}, menu)
+    docs(
+        folder,
+        titles,
+        {"llms.txt": f"# Acme\n\n{OPENING}## Docs\n\n" + "\n".join(lines) + "\n"},
+        menu,
+    )
     with open_site(folder) as site:
         draft = shorten_root(site, live_draft(site), lambda _: True).draft
         return {text.partition("\n")[0] for url, text in draft.texts.items()} - {"# Acme"}
@@ -150,7 +156,7 @@ def test_a_folders_name_does_not_stand_over_its_leftovers(tmp_path):
 
 def test_a_child_of_an_index_in_two_languages_says_its_language(tmp_path):
     folders = ("one/en", "one/de", "two/de")
-    titles = {f"/{f}/p{n}/": f"Topic {n} of {f}" for f in folders for n in range(7)}
+    titles = {f"/{f}/p{n}/": f"Topic {n} of {f}" for f in folders for n in range(8)}
     assert {"# Acme: Deutsch", "# Acme: English"} <= children_of(tmp_path, titles, "")
 
 

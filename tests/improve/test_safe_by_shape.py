@@ -155,7 +155,7 @@ def test_an_address_in_a_sentence_makes_no_link(tmp_path):
 def test_the_home_page_joins_no_list_under_the_heading_of_a_part(tmp_path):
     parts = (f"## {t}\n\n### Docs\n\n- [{t}]({BASE}{p[1:]})\n" for p, t in TOPICS.items())
     run(site := docs(tmp_path, TOPICS, {"llms.txt": "\n".join(["# Acme\n", *parts])}))
-    assert "## Other pages\n\n- [Welcome]" in indexes(site)
+    assert "## Optional\n\n- [Welcome]" in indexes(site)
 
 
 def test_a_blogs_later_pages_under_the_same_title_are_left_out(tmp_path):

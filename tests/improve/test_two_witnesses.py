@@ -12,6 +12,7 @@ from fingerpost.jobs.improve.index_edits import live_draft
 from fingerpost.site.opening import open_site
 from tests.generate.helpers import doc, docs, index_of, outline
 from tests.generate.kinds import built, html, links, prose
+from tests.improve.test_fit_to_ship import OPENING
 from tests.improve.test_in_place import grouped_menu, indexes, root_of, run
 from tests.sites import BASE, write_site
 
@@ -98,9 +99,9 @@ def test_a_demo_app_and_a_coverage_report_are_not_listed_but_a_page_about_a_demo
 
 def test_a_folders_front_page_joins_no_list_of_some_of_its_pages(tmp_path):
     titles = {"/api/": "Package index"} | {f"/api/{n}/": n for n in ("get", "put", "list")}
-    own = "".join(f"- [{title}]({BASE}{path[1:]})\n" for path, title in [*titles.items()][1:])
+    own = "".join(f"- [{title}]({BASE}{path[1:]})\n" for path, title in [*titles.items()][1:2])
     run(site := docs(tmp_path, titles, {"llms.txt": f"# Acme\n\n## Queries\n\n{own}"}))
-    assert root_of(site)["Queries"] == ["get", "put", "list"]
+    assert root_of(site)["Queries"] == ["get"]
 
 
 def test_a_page_in_no_group_joins_the_list_that_has_its_title(tmp_path):
@@ -120,13 +121,19 @@ def test_pages_listed_at_a_former_address_are_not_listed_twice(tmp_path):
 
 def test_a_subheading_does_not_stay_behind_with_nothing_under_it(tmp_path):
     titles = {f"/{part}/{n}/": f"{part} {n}" for part in ("spies", "stubs") for n in range(8)}
-    text = "# Acme\n\n## Contents\n"
+    text = f"# Acme\n\n{OPENING}## Contents\n"
     for part in ("spies", "stubs"):
         first, *rest = (f"- [{t}]({BASE}{p[1:]})\n" for p, t in titles.items() if part in p)
         text += f"\n### {part}\n\n{first}\n#### API\n\n##### Methods\n\n{''.join(rest)}"
     with open_site(docs(tmp_path, titles, {"llms.txt": text})) as site:
         root = shorten_root(site, live_draft(site), lambda _: True).draft.root
-    assert [heading.text for heading in root.headings] == ["Acme", "Contents", "spies", "stubs"]
+    assert [heading.text for heading in root.headings] == [
+        "Acme",
+        "Start",
+        "Contents",
+        "spies",
+        "stubs",
+    ]
 
 
 OWNERS = "# Acme\nFor agents.\n\n## Guides\n\n- [A](a)\n\n### Notes\n\nRead A first.\n"
@@ -178,13 +185,13 @@ def test_a_groups_name_is_not_given_to_what_the_owners_other_lists_leave_of_it(t
 def test_a_list_that_is_only_what_its_parts_leave_over_gets_no_file_of_its_name(tmp_path):
     names = {"a": "Guides", "b": "API", "c": "Guides: Setup"}
     titles = {f"/{part}/{n}/": f"Topic {n} of {part}" for part in names for n in range(8)}
-    text = "# Acme\n"
+    text = f"# Acme\n\n{OPENING}"
     for part, name in names.items():
         own = (f"- [{t}]({BASE}{p[1:]})\n" for p, t in titles.items() if p[1] == part)
         text += f"\n## {name}\n\n{''.join(own)}"
     with open_site(docs(tmp_path, titles, {"llms.txt": text})) as site:
         found = outline(shorten_root(site, live_draft(site), lambda _: True).draft.root)
-    assert [len(entries) for entries in found.values()] == [8, 1, 1]
+    assert [len(entries) for entries in found.values()] == [2, 8, 1, 1]
 
 
 def test_the_pages_behind_a_home_page_that_only_redirects_by_script_are_listed(tmp_path):

@@ -1,9 +1,9 @@
 """Move an index's lines without changing them: into child indexes, or into a better order."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import groupby, pairwise
+from typing import NamedTuple
 
 from fingerpost.core import urls, wording
 from fingerpost.formats.llms_txt import LlmsTxt, Section, is_manual
@@ -16,12 +16,11 @@ from fingerpost.generation.edits.draft import (
     Proposal,
     is_guidance,
     listings,
+    prose_in,
     without_emptied,
 )
 from fingerpost.generation.edits.intact import only_moves
 from fingerpost.generation.edits.parts import (
-    A_FILE_OF_ITS_OWN,
-    FEWEST_TO_MOVE,
     NEARLY_ALL,
     SPLIT_PAST,
     Block,
@@ -37,38 +36,49 @@ from fingerpost.generation.grouping import (
     qualified,
     shared_folder,
 )
-from fingerpost.generation.index import MOST_BUDGET, name_in, style_of
+from fingerpost.generation.index import LEAST_BUDGET, MOST_BUDGET, name_in, style_of
 from fingerpost.generation.labels import is_of_the_whole
 from fingerpost.generation.markup import entry_line, escape, slug
 from fingerpost.site.site import Site
 
 _NAMES_TRIED = 5
+#: A list with fewer entries or tokens than these is not worth a file.
+_FEWEST, _LEAST = 8, 100
+#: The list that opens the root is the way in, and stays whole up to this many entries.
+_AN_OPENING = 30
+#: Nor does a list move that has less than this share of the tokens that must stay.
+_FELT = 0.1
 
 #: Whether a new file may be written at a URL.
 IsFree = Callable[[str], bool]
 
 
-@dataclass(frozen=True, slots=True)
-class _Root:
+class _Root(NamedTuple):
     """How much stays in an index that is divided."""
 
-    #: The tokens below which a list is not worth a file.
-    least: int
+    #: Lists move until it has no more tokens than this.
+    goal: int
     #: The characters that say what a child holds. None is as many as `generate` would write.
-    notes: int | None
+    notes: int | None = None
 
 
-_USUAL, _SHORT = _Root(least=250, notes=None), _Root(least=80, notes=50)
+class _Move(NamedTuple):
+    """A list that could be a child index: a `part` of its section's `blocks`, or all of them."""
+
+    section: Section
+    blocks: list[Block]
+    title: str
+    part: list[Block]
 
 
 def split_index(site: Site, draft: IndexDraft, is_free: IsFree = lambda _: True) -> Proposal | None:
     """Children lie beside their parent, so that its relative links still hold."""
-    return _divided(site, draft, _long(draft, SPLIT_PAST), _USUAL, is_free)
+    return _divided(site, draft, _long(draft, SPLIT_PAST), _Root(MOST_BUDGET), is_free)
 
 
-def shorten_root(site: Site, draft: IndexDraft, is_free: IsFree) -> Proposal | None:
-    """As `split_index`, whatever the root's size."""
-    return _divided(site, draft, _long(draft, 0), _SHORT, is_free)
+def shorten_root(site: Site, draft: IndexDraft, is_free: IsFree, goal: int = 0) -> Proposal | None:
+    """As `split_index`, whatever the root's size, and until it has `goal` tokens."""
+    return _divided(site, draft, _long(draft, 0), _Root(goal, notes=50), is_free)
 
 
 def _long(draft: IndexDraft, root: int) -> list[LlmsTxt]:
@@ -134,33 +144,8 @@ def _split(
     """Each long list gets a file, at the URL that `place` gives for its title."""
     lines, children, moved = Lines(index), {}, []
     name = name_in(site, index)
-    loose = tuple(entry for entry in index.entries if not entry.section)
-    sections = index.sections if root is _USUAL else _families(index, lines)
-    style, chosen = style_of(site), list[tuple[Section, list[Block], str, list[Block]]]()
-    for section in (Section("", 0, 0, loose), *sections):
-        is_family = bool(section.line) and section not in index.sections
-        blocks = blocks_of(site, index, section, lines, draft, is_family)
-        # Guidance keeps its own short list beside it. Prose never moves from under a section.
-        is_short = sum(block.tokens for block in blocks) <= MOST_BUDGET
-        if (is_short and _speaks_to_agents(index, section)) or _is_in_prose(index, lines, blocks):
-            continue
-        # A file called "Guides" would be taken to hold "Guides: Setup" too.
-        if is_short and any(each.title.startswith(f"{section.title}: ") for each in sections):
-            continue
-        # One child that held nearly every entry would add a hop, and no choice.
-        is_all = len(blocks) >= NEARLY_ALL * sum(entry.depth == 1 for entry in listings(index))
-        is_all |= is_no_part(section.title, style)
-        most = 0 if is_all and not is_family else MOST_BUDGET
-        for title, part in parts_of(section.title or style.loose, blocks, most, style):
-            if (is_all and len(part) == len(blocks)) or is_no_part(title, style):
-                continue
-            is_large = len(part) >= A_FILE_OF_ITS_OWN or is_all
-            least = root.least if is_large else _USUAL.least
-            if len(part) < FEWEST_TO_MOVE or sum(block.tokens for block in part) < least:
-                continue
-            if not any(site.scope.on_host(block.entry.links[0].url) for block in part):
-                continue  # links to other sites, which no reader of this one would look for there
-            chosen.append((section, blocks, title, part))
+    sections = _families(index, lines) if root.notes else index.sections
+    chosen = _fewest(list(_moves(site, index, draft, sections)), index, root.goal)
     linked = [e.title for e in listings(index) if e.link and e.link.url in draft.texts]
     named = [(section.title, title) for section, _, title, _ in chosen]
     titles = _told_apart(named, linked, [section.title for section in sections])
@@ -175,11 +160,77 @@ def _split(
         moved.append((title, url, part))
         if section.line and section not in index.sections:
             lines.replace(section.line, section.line, f"## {escape(section.title)}", "")
-    said = descriptions_of([_contents(title, part, name) for title, _, part in moved])
-    for (title, url, part), whole in zip(moved, said, strict=True):
-        notes = contents_in_short(whole.split(", "), root.notes) if root.notes else whole
+    contents = [_contents(title, part, name) for title, _, part in moved]
+    for (title, url, part), notes, (headings, titles) in zip(
+        moved, descriptions_of(contents), contents, strict=True
+    ):
+        if notes and root.notes:
+            notes = contents_in_short([*headings * (len({*headings}) > 1), *titles], root.notes)
         lines.insert_after(part[0].entry.line, entry_line(title, url, notes))
     return {index.url: without_emptied(index, _closed_up(str(lines), index.text)), **children}
+
+
+def _moves(
+    site: Site, index: LlmsTxt, draft: IndexDraft, sections: Sequence[Section]
+) -> Iterator[_Move]:
+    lines, style, prose = Lines(index), style_of(site), prose_in(index)
+    loose = tuple(entry for entry in index.entries if not entry.section)
+    is_first = index is draft.root
+    for section in (Section("", 0, 0, loose), *sections):
+        is_family = bool(section.line) and section not in index.sections
+        blocks = blocks_of(site, index, section, lines, draft, is_family)
+        own = [b for b in blocks if site.scope.on_host(b.entry.links[0].url)]
+        # Nobody would look in a child for links to other sites, or for a piece of a README.
+        if not own or (blocks[0].entry.line in prose and _is_a_way_in(blocks)):
+            continue
+        # A section for the home page alone is not yet the owner's opening.
+        opens, is_first = is_first, is_first and len(own) == 1
+        if opens and _is_a_way_in(blocks):
+            continue
+        # Guidance keeps its own short list beside it. Prose never moves from under a section.
+        is_short = _tokens(blocks) <= MOST_BUDGET
+        if (is_short and _speaks_to_agents(index, section)) or _is_in_prose(index, lines, blocks):
+            continue
+        # A file called "Guides" would be taken to hold "Guides: Setup" too.
+        if is_short and any(each.title.startswith(f"{section.title}: ") for each in sections):
+            continue
+        # One child that held nearly every entry would add a hop, and no choice.
+        is_all = len(blocks) >= NEARLY_ALL * sum(entry.depth == 1 for entry in listings(index))
+        is_all |= is_no_part(section.title, style)
+        most = 0 if is_all and not is_family else MOST_BUDGET
+        for title, part in parts_of(section.title or style.loose, blocks, most, style):
+            stays = (is_all and len(part) == len(blocks)) or is_no_part(title, style)
+            stays |= opens and part[0] is own[0] and _is_a_way_in(part)
+            stays |= len(part) < _FEWEST or _tokens(part) < _LEAST
+            if not stays and any(site.scope.on_host(b.entry.links[0].url) for b in part):
+                yield _Move(section, blocks, title, part)
+
+
+def _is_a_way_in(blocks: Sequence[Block]) -> bool:
+    """Whether a list is short enough to be the owner's choice of where to start."""
+    return len(blocks) <= _AN_OPENING and _tokens(blocks) <= 2 * LEAST_BUDGET
+
+
+def _tokens(blocks: Sequence[Block]) -> int:
+    return sum(block.tokens for block in blocks)
+
+
+def _fewest(moves: Sequence[_Move], index: LlmsTxt, goal: int) -> list[_Move]:
+    """Optional lists and then the longest, until the `goal` is met. In the order of the file."""
+    sizes = [_tokens(move.part) for move in moves]
+    left, chosen = count_tokens(index.text), list[int]()
+    # Where prose keeps the file long, a short list makes no difference.
+    least = _FELT * (left - sum(sizes))
+    ranks = [
+        (move.section.title != OPTIONAL, -size) for move, size in zip(moves, sizes, strict=True)
+    ]
+    for n in sorted(range(len(moves)), key=ranks.__getitem__):
+        # The parts of a very long list, such as its letters, all go.
+        is_long = sizes[n] > LEAST_BUDGET or _tokens(moves[n].blocks) > LONGEST_LIST
+        if is_long or (left > goal and sizes[n] >= least):
+            chosen.append(n)
+            left -= sizes[n]
+    return [moves[n] for n in sorted(chosen)]
 
 
 def _told_apart(
@@ -269,12 +320,9 @@ def _headings_within(blocks: Sequence[Block]) -> list[Trail]:
 
 def _contents(title: str, blocks: Sequence[Block], site_name: str) -> tuple[list[str], list[str]]:
     headings = [path[0].removeprefix(f"{title}: ") for path in _headings_within(blocks) if path]
-    tops = [b.trail[0] for b in blocks if b.trail and b.trail[0] not in (OPTIONAL, title)]
-    # Many small groups of the menu say more than the first few titles do.
-    is_mixed = len(set(tops)) > 2 and 2 * len(tops) > len(blocks) and not headings
-    names = (
-        tops if is_mixed else [h for h in headings if h != title and not h.endswith(f": {title}")]
-    )
+    names = [h for h in headings if h != title and not h.endswith(f": {title}")]
+    # A plugin may give each page a subheading, which is only its file's name.
+    names = names if 2 * len(set(names)) <= len(blocks) else []
     # The name of the child itself, or of the site, says nothing of what it holds.
     return names, [b.name for b in blocks if b.name not in (title, site_name)]
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
-from itertools import zip_longest
+from itertools import pairwise, zip_longest
 
 from fingerpost.core import urls
 from fingerpost.core.responses import Response
@@ -59,7 +59,21 @@ class IndexDraft:
         return [index for index in self.indexes if not is_manual(index)]
 
     def changed(self, texts: Mapping[str, str]) -> "IndexDraft":
+        """Where most of the root's links start at `/`, so do those that are new."""
+        if self.texts and texts and (origin := self._unsaid_origin):
+            whole = re.compile(rf"\]\({re.escape(origin)}(/[^\s)]*)")
+            old = {path for text in self.texts.values() for path in whole.findall(text)}
+            texts = {
+                url: whole.sub(lambda link: link[0] if link[1] in old else f"]({link[1]}", text)
+                for url, text in texts.items()
+            }
         return IndexDraft({**self.texts, **texts}, self.files)
+
+    @cached_property
+    def _unsaid_origin(self) -> str:
+        origin = urls.origin_of(self.root.url)
+        own = [link.href for link in self.root.links if link.url.startswith(f"{origin}/")]
+        return origin * (2 * sum(re.match("/(?!/)", each) is not None for each in own) > len(own))
 
     def with_files(self, files: Mapping[str, Response]) -> "IndexDraft":
         return IndexDraft(self.texts, {**self.files, **files})
@@ -136,6 +150,31 @@ def listings(index: LlmsTxt) -> Iterator[Entry]:
     return (entry for entry in items if entry.link and not entry.link.href.startswith("#"))
 
 
+def parts_in(index: LlmsTxt) -> list[int]:
+    """The lines of its first-level headings, other than a title at the top.
+
+    Several in a row are a block of comments, which names no part.
+    """
+    tops = [each.line for each in index.headings if each.level == 1]
+    alone = (line for line in tops if {line - 1, line + 1}.isdisjoint(tops))
+    return [line for line in alone if line > index.headings[0].line]
+
+
+def prose_in(index: LlmsTxt) -> set[int]:
+    """The lines of those of its several parts that are text, as a README is, and no list."""
+    if not (parts := parts_in(index)):
+        return set()
+    source = index.text.split("\n")
+    listed = {n for entry in listings(index) for n in range(entry.line, entry.end_line + 1)}
+    listed.update(heading.line for heading in index.headings)
+    found = set[int]()
+    for start, end in pairwise([1, *parts, len(source) + 1]):
+        written = [n for n in range(start, end) if source[n - 1].strip()]
+        if 3 * len(listed.intersection(written)) < len(written):
+            found.update(written)
+    return found
+
+
 def page_of(site: Site, entry: Entry) -> Page | None:
     url = urls.normalise(entry.link.url) if entry.link else None
     return site.pages.find(url) if url else None
@@ -193,11 +232,11 @@ def with_whole_addresses(index: LlmsTxt) -> str:
 
 
 def without_emptied(before: LlmsTxt, text: str) -> str:
-    """Less the subheadings that an edit has left with nothing under them."""
+    """Less the headings that an edit has left with nothing under them."""
     meant = {heading.text for heading in _empty_headings(before)}
     while True:
         after = _parsed(text, before.url)
-        emptied = [h for h in _empty_headings(after) if h.level > 2 and h.text not in meant]
+        emptied = [h for h in _empty_headings(after) if h.level > 1 and h.text not in meant]
         lines = Lines(after)
         emptied = [h for h in emptied if re.fullmatch(r"#+ [^\[]*", lines.between(h.line, h.line))]
         if not emptied:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 
 from fingerpost.core import urls, wording
+from fingerpost.core.generators.files import SOURCE_FOLDER
 from fingerpost.formats.links import rewrite_links
 from fingerpost.formats.llms_txt import Link, LlmsTxt, parse_llms_txt
 from fingerpost.formats.passages import fold
@@ -33,6 +34,7 @@ _TITLE = r"[^\s\[\]]+(?: [^\s\[\]]+){0,7}"
 #: The folders to look in for a page whose neighbours have moved.
 _MOST_GUESSES = 3
 _SEVERAL = 3
+_FRONT = re.compile(r"(?<=/)(index/|readme(/|\.md|\.html)?)$", re.I)
 _ONE_FOLDER_DOWN = re.compile(r"https?://[^/]+/[^/]+/")
 #: Slips of the keyboard, each with what was meant.
 _SLIPS = tuple(
@@ -109,8 +111,10 @@ def fix_links(site: Site, draft: IndexDraft, checks: LinkChecks) -> Proposal | N
     for index in draft.indexes:
         moves: dict[str, str] = {}
         from_line: dict[int, dict[str, str]] = defaultdict(dict)
+        beside = {link: e.links[0] for e in listings(index) for link in e.links}
         for link in index.links:
-            meant, (_, mark, fragment) = finder.meant(link), link.href.partition("#")
+            meant = finder.meant(link, beside.get(link))
+            _, mark, fragment = link.href.partition("#")
             new = href(meant) + mark + fragment if meant else link.href
             if meant or finder.rivals(link):
                 from_line[link.line][link.href] = new
@@ -259,6 +263,9 @@ class _Finder:
     def __init__(self, site: Site, draft: IndexDraft, checks: LinkChecks) -> None:
         self._site, self._checks = site, checks
         self._own = {url for index in draft.indexes for url in _own_urls(site, index)}
+        above, _, last = site.base_url.removesuffix("/").rpartition("/")
+        #: The folder above, where this one is a version's.
+        self._above = f"{above}/" if FOLDER_NAMES["version"].fullmatch(last) else ""
         listed = draft.pages(site)
         self._former = "" if listed else _former_origin(site, draft)
         self._former_base = self._base_elsewhere(draft, listed)
@@ -275,8 +282,48 @@ class _Finder:
                 self._by_name[_last_name(page.url)].append(page)
                 for title in self._names(page):
                     self._by_title[title].append(page)
+        self._found = {link: self._by_itself(link) for each in draft.indexes for link in each.links}
+        fixed = ((urls.normalise(link.url), new) for link, new in self._found.items())
+        moves = Counter(_move(old, new) for old, new in set(fixed) if old and new)
+        #: The folders from and to which several links have moved, the commonest first.
+        self._habits = [move for move, count in moves.most_common() if count >= _SEVERAL]
 
-    def meant(self, link: Link) -> str | None:
+    def meant(self, link: Link, first: Link | None) -> str | None:
+        """`first` is the link that opens its entry, where it is in one."""
+        site, url = self._site, urls.normalise(link.url)
+        # In a sentence, the address above the folder is the site's own, and leads here or nearby.
+        if url is None or (first is None and url == self._above):
+            return None
+        if (found := self._found[link]) or not self._may_be_lost(link, url):
+            return found
+        # It may have the slip that its siblings had.
+        guesses = [new + url.removeprefix(old) for old, new in self._habits if url.startswith(old)]
+        # A description that was taken from a page has that page's relative links.
+        if first and first != link and url in self._own and (page := site.pages.find(first.url)):
+            guesses += filter(None, [urls.resolve(page.url, link.href)])
+        for guess in guesses:
+            if (page := self._listable(guess)) and self._is_of_its_version(page.url, url):
+                return self._address(guess, page)
+        return None
+
+    def _may_be_lost(self, link: Link, url: str) -> bool:
+        if link.href.startswith(("#", "`")):
+            return False
+        if not self._site.scope.on_host(url):
+            return not self._site.may_fetch(url)
+        is_lost = url in self._own and (self._checks.is_dead(url) or self._checks.is_outside(url))
+        return is_lost and not self.rivals(link)
+
+    def _listable(self, url: str) -> Page | None:
+        page = self._site.pages.find(url)
+        return page if page and page in self._all_by_name[_last_name(page.url)] else None
+
+    def _address(self, url: str, page: Page) -> str:
+        """Two pages that say the same are read as one, and each link keeps its own."""
+        is_its_own = _last_name(url) != _last_name(page.url) and self._site.snapshot.visit(url).ok
+        return url if is_its_own else best_address(self._site, page)
+
+    def _by_itself(self, link: Link) -> str | None:
         site, url = self._site, urls.normalise(link.url)
         # In backticks it is a name in code, which the builder should have looked up.
         if url is None or link.href.startswith(("#", "`")):
@@ -286,14 +333,21 @@ class _Finder:
         if url not in self._own:
             return None
         if self._checks.is_outside(url):
-            return self._repaired(url)
+            return None if self._is_of_the_release(url) else self._repaired(url)
+        # The page has what its source only names, and would otherwise be listed beside it.
+        if SOURCE_FOLDER in url and not site.pages.find(url):
+            built = url.replace(SOURCE_FOLDER, "/", 1).removesuffix(".txt").rpartition(".")[0]
+            if page := self._listable(f"{built}.md"):
+                return page.url
         if not self._checks.is_dead(url):
             visit = site.snapshot.visit(url)
             # `/latest/` leads to today's release by a 302, and must go on doing so.
             for_good = all(hop.status in (200, 301, 308) for hop in visit.hops)
             has_moved = visit.ok and for_good and visit.url != url and site.pages.find(visit.url)
             is_less_safe = url.startswith("https:") and visit.url.startswith("http:")
-            return visit.url if has_moved and not is_less_safe else None
+            # A site's own address goes on being that, wherever it leads today.
+            is_front = url.endswith("/") and visit.url.startswith(url)
+            return visit.url if has_moved and not (is_less_safe or is_front) else None
         if rivals := self.rivals(link):
             named = [page for page in rivals if fold(link.title) in self._title_parts(page)]
             named = named or [page for page in rivals if self._agrees(link, page)]
@@ -325,15 +379,18 @@ class _Finder:
         return self._names(page).union(filter(None, map(fold, title_parts(page.html.title))))
 
     def _repaired(self, url: str) -> str | None:
-        """A script that made `guides/index.md` into `guides/index/` meant `guides/`."""
-        if (repaired := self._checks.repair(url)) or not url.endswith("/index/"):
+        """`guides/index/` and `guides/README.md`, which a script made, meant `guides/`."""
+        if (repaired := self._checks.repair(url)) or not (front := _FRONT.search(url)):
             return repaired
-        folder = url.removesuffix("index/")
+        folder = url[: front.start()]
         if self._site.scope.contains(folder) and self._site.pages.find(folder):
             return folder
-        version = self._site.base_url.removeprefix(folder).removesuffix("/")
-        is_home = FOLDER_NAMES["version"].fullmatch(version)
-        return self._site.base_url if is_home else self._checks.repair(folder)
+        return self._site.base_url if folder == self._above else self._checks.repair(folder)
+
+    def _is_of_the_release(self, url: str) -> bool:
+        """Among links into this version, one to the folder above is meant, and may well work."""
+        inside = sum(map(self._site.scope.contains, self._own))
+        return bool(self._above) and url.startswith(self._above) and 2 * inside > len(self._own)
 
     def _is_of_its_version(self, guess: str, dead: str) -> bool:
         """A version that is gone from the site may give way to the current one."""
@@ -342,15 +399,20 @@ class _Finder:
     def _here(self, link: Link, url: str) -> str | None:
         """A former or a local address of this site. Another site's `/pricing` is its own."""
         site = self._site
-        page = site.pages.find(urls.origin_of(site.base_url) + urls.path_of(url))
-        if self._former_base and url.startswith(self._former_base) and not site.may_fetch(url):
-            moved = site.pages.find(site.base_url + url.removeprefix(self._former_base))
-            return best_address(site, moved) if moved else None
-        is_ours = urls.looks_like_twin(url) or urls.is_local(urls.host_of(url))
-        if page is None or site.may_fetch(url):
+        if site.may_fetch(url):
             return None
-        is_meant = urls.origin_of(url) == self._former or (is_ours and self._agrees(link, page))
-        return best_address(site, page) if is_meant else None
+        is_former = bool(self._former_base) and url.startswith(self._former_base)
+        here = urls.origin_of(site.base_url) + urls.path_of(url)
+        here = site.base_url + url.removeprefix(self._former_base) if is_former else here
+        if (page := site.pages.find(here)) is None:
+            return None
+        is_ours = urls.looks_like_twin(url) or urls.is_local(urls.host_of(url))
+        is_former |= urls.origin_of(url) == self._former
+        return (
+            self._address(here, page)
+            if is_former or (is_ours and self._agrees(link, page))
+            else None
+        )
 
     def _base_elsewhere(self, draft: IndexDraft, listed: Collection[str]) -> str:
         """As `acme.github.io/acme/`, under which most of the pages are listed, by their titles.
@@ -384,6 +446,14 @@ def _former_origin(site: Site, draft: IndexDraft) -> str:
         origin for origin, path in paths if path != "/" and site.pages.find(here + path)
     )
     return next((origin for origin, count in counts.most_common(1) if count >= _SEVERAL), "")
+
+
+def _move(old: str, new: str) -> tuple[str, str]:
+    """The two addresses, less the end of the path that they share."""
+    one, other = (urls.bare_page(url).split("/") for url in (old, new))
+    while min(len(one), len(other)) > 3 and one[-1] == other[-1]:
+        del one[-1], other[-1]
+    return "/".join(one) + "/", "/".join(other) + "/"
 
 
 def _folder(url: str) -> str:

@@ -2,26 +2,33 @@
 
 from bisect import bisect
 from collections import Counter, defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import groupby, islice, takewhile
 
 from fingerpost.formats.llms_txt import Entry, LlmsTxt
 from fingerpost.formats.passages import fold
-from fingerpost.generation.edits.draft import IndexDraft, Lines, listings, page_of
-from fingerpost.generation.folders import parent_of
+from fingerpost.generation.edits.draft import IndexDraft, listings, page_of, prose_in
+from fingerpost.generation.folders import ancestors_of, parent_of
 from fingerpost.generation.grouping import OPTIONAL, MenuItem, Trail
-from fingerpost.generation.index import page_items
-from fingerpost.generation.labels import is_of_the_whole
+from fingerpost.generation.labels import is_of_the_whole, is_way_in
+from fingerpost.generation.titles import titles_of
 from fingerpost.generation.unlinked import strays
+from fingerpost.site.pages import Page
 from fingerpost.site.site import Site
+
+#: More new pages in a row than this, in a menu, were left out together.
+_A_GAP = 3
 
 
 @dataclass(eq=False)
 class OwnersList:
-    """The entries under one heading, of any level."""
+    """A heading of any level, and the entries ahead of the next one. There may be none."""
 
     index: LlmsTxt
     heading: str
-    #: The last line ahead of the next heading, and the level of its own. 0 is none.
+    #: The heading's line and the last ahead of the next one, and its level. 0 is none.
+    line: int
     end: int
     level: int
     #: How many entries it has, those that are no page of the site too.
@@ -29,89 +36,127 @@ class OwnersList:
     #: By page URL.
     entries: dict[str, Entry] = field(default_factory=dict)
 
+    @property
+    def last_line(self) -> int:
+        """The last that is written, ahead of any rule: what follows that is a footer."""
+        lines = self.index.text.split("\n")[self.line : self.end]
+        body = "\n".join(["", *takewhile(lambda line: not line.startswith("---"), lines)])
+        return self.line + body.rstrip().count("\n")
+
 
 class OwnersLists:
-    def __init__(self, site: Site, draft: IndexDraft) -> None:
-        found: dict[tuple[str, int], OwnersList] = {}
-        for index in draft.lists:
-            starts = [heading.line for heading in index.headings]
-            last = len(Lines(index).source)
-            for entry in listings(index):
-                if entry.depth == 1:
-                    at = bisect(starts, entry.line)
-                    heading = index.headings[at - 1].text if at else ""
-                    heading = "" if heading == index.title and index is draft.root else heading
-                    end = starts[at] - 1 if at < len(starts) else last
-                    level = index.headings[at - 1].level if heading else 0
-                    own = found.setdefault((index.url, at), OwnersList(index, heading, end, level))
-                    own.size += 1
-                    if page := page_of(site, entry):
-                        own.entries[page.url] = entry
-        self._all = [own for own in found.values() if own.entries]
-        items = {i.page.url: i for i in page_items(site, draft.pages(site)) if i.page}
+    def __init__(self, site: Site, draft: IndexDraft, items: Sequence[MenuItem]) -> None:
+        """`items` are all the site's, in the order of its menus."""
+        found = (own for index in draft.lists for own in _lists_of(site, index, draft.root))
+        self._headings = [own for own in found if own.heading != OPTIONAL]
+        self._by_heading: dict[str, list[OwnersList]] = defaultdict(list)
+        for own in (own for own in self._headings if fold(own.heading)):
+            self._by_heading[fold(own.heading)].append(own)
+        self._places = {own: n for n, own in enumerate(self._headings)}
+        self._all = [own for own in self._headings if own.entries]
+        self._home, self._strays = titles_of(site).home, strays(site, items)
+        by_url = {item.page.url: (item.page, item.trail) for item in items if item.page}
         #: For each group of the site, how many of its pages each list has: those of its groups
-        #: too, and those that are in the group itself.
+        #: too, and those that are in the group itself. Then the same for each folder.
         self._holders: dict[Trail, Counter[OwnersList]] = defaultdict(Counter)
         self._direct: dict[Trail, Counter[OwnersList]] = defaultdict(Counter)
-        self._sizes = Counter(i.trail[: n + 1] for i in items.values() for n in range(len(i.trail)))
-        self._own_sizes = Counter(item.trail for item in items.values())
-        self._folders = {parent_of(i.page.stem) for i in items.values() if i.page}
+        self._below: dict[str, Counter[OwnersList]] = defaultdict(Counter)
+        self._sizes = Counter(i.trail[: n + 1] for i in items for n in range(len(i.trail)))
+        self._own_sizes = Counter(item.trail for item in items)
+        self._folder_sizes = Counter(f for p, _ in by_url.values() for f in ancestors_of(p.stem))
         self._general: list[OwnersList] = []
-        self._strays = strays(site, list(items.values()))
-        for own in (own for own in self._all if own.heading != OPTIONAL):
-            trails = [items[url].trail for url in own.entries if url in items]
-            for trail in trails:
+        for own in self._all:
+            pages = [by_url[url] for url in own.entries if url in by_url]
+            for page, trail in pages:
                 self._direct[trail][own] += 1
                 for depth in range(1, len(trail) + 1):
                     self._holders[trail[:depth]][own] += 1
+                for folder in ancestors_of(page.stem):
+                    self._below[folder][own] += 1
             # "Documents" over one group of the menu is that group's name, and not the site's.
-            tops = {"".join(trail[:1]) for trail in trails}
+            tops = {"".join(trail[:1]) for _, trail in pages}
             is_mixed = len(tops) > 1 or all(not top or is_of_the_whole(top) for top in tops)
             # "Docs" under "Plugin" is that part's.
             is_top = own.level <= 2 or len(self._all) == 1
             is_general = is_of_the_whole(own.heading) and is_mixed and is_top
             if is_general or (len(self._all), own.heading) == (1, ""):
                 self._general.append(own)
+        self._gaps = self._gaps_in(items)
 
     def list_for(self, item: MenuItem) -> OwnersList | None:
-        """None unless the heading is true of the page: a new section is never wrong.
-
-        The page's group decides, so all new pages of one group that a link leads to go together.
-        """
-        trail = item.trail
-        if trail == (OPTIONAL,):
-            return None
-        if not trail and (named := [o for o in self._all if fold(o.heading) == fold(item.title)]):
-            return named[0]
-        groups = [trail[:depth] for depth in range(len(trail), 0, -1)]
-        #: The lists that have pages of the nearest group of which the owner lists any.
-        near = next(filter(None, map(self._holders.get, groups)), Counter[OwnersList]())
-        # A page that no link leads to needs its group's or folder's name, or a list of its kind.
-        is_stray = item.page is not None and item.page.url in self._strays
-        folder = fold(item.page.stem.split("/")[-2:][0]) if item.page else ""
-        is_front = item.page is not None and item.page.stem in self._folders
-        for group in groups:
-            for own in (own for own in near if len(near) == 1 or own in self._direct[trail]):
-                is_its_folder = fold(own.heading) == folder != ""
-                may_join = not is_stray or is_its_folder or self._strays.issuperset(own.entries)
-                # The front page of a whole folder is not one of the pages that a heading sums up.
-                may_join &= not is_front or _is_akin(own, group)
-                if _names(own, group) or (may_join and self._is_list_of(own, group)):
-                    return own
-        if is_stray:
-            return None
-        return next((own for own in self._general if own in near or not trail), None)
+        """None unless the heading is true of the page: a new section is never wrong."""
+        page = item.page
+        if page is None or item.trail == (OPTIONAL,):
+            return next((own for own in self._titled(item) if self._is_empty(own)), None)
+        if page is self._home:
+            ways_in = (own for own in self._all[:1] if own.level <= 2 and _is_way_in(own.heading))
+            return next(ways_in, None) or self._of_its_group(item, page) or self._any(item, page)
+        if own := self._of_its_title(item):
+            return own
+        if self._below[page.stem]:
+            return self._over_its_folder(page) or self._any(item, page)
+        if (own := self._of_its_group(item, page)) or page.url in self._strays:
+            return own
+        return self._gaps.get(page.url) or self._of_its_kin(item, page) or self._any(item, page)
 
     def has_some_of(self, group: Trail) -> bool:
         return bool(self._holders.get(group))
+
+    def _near(self, item: MenuItem) -> Counter[OwnersList]:
+        """The lists that have pages of the nearest group of which the owner lists any."""
+        return next(filter(None, map(self._holders.get, _groups(item))), Counter[OwnersList]())
+
+    def _titled(self, item: MenuItem) -> list[OwnersList]:
+        return self._by_heading.get(fold(item.title), [])
+
+    def _is_empty(self, own: OwnersList) -> bool:
+        return len(self._under(own)) == 1 and own.last_line == own.line
+
+    def _of_its_title(self, item: MenuItem) -> OwnersList | None:
+        """A subheading over other pages may have the name by chance, and so may one in a group."""
+        for own in self._titled(item):
+            is_alone = item.trail in ((), (item.title,)) and own.level <= 2
+            if is_alone or (self._is_empty(own) and item.title not in item.trail):
+                return own
+        return None
+
+    def _over_its_folder(self, front: Page) -> OwnersList | None:
+        """The innermost heading over the pages of a front page's folder."""
+        held = self._below[front.stem]
+        is_whole = 2 * held.total() >= self._folder_sizes[front.stem]
+        for own in sorted(self._headings, key=lambda own: -own.level):
+            lists = self._under(own)
+            count, size = sum(held[o] for o in lists), sum(len(o.entries) for o in lists)
+            is_named = fold(own.heading) == fold(front.stem.rpartition("/")[2]) != ""
+            is_true = is_named or (is_whole and (held[own] == count or 4 * count >= 3 * size))
+            if is_true and 5 * count >= 4 * held.total():
+                return own
+        return None
+
+    def _under(self, own: OwnersList) -> list[OwnersList]:
+        """With those of its subheadings."""
+        later = islice(self._headings, self._places[own] + 1, None if own.level else 0)
+        return [own, *takewhile(lambda o: o.index is own.index and o.level > own.level, later)]
+
+    def _of_its_group(self, item: MenuItem, page: Page) -> OwnersList | None:
+        near, folder = self._near(item), fold(page.stem.split("/")[-2:][0])
+        for group in _groups(item):
+            for own in (own for own in near if len(near) == 1 or own in self._direct[item.trail]):
+                # A page that no link leads to needs its folder's name, or a list of its kind.
+                may_join = page.url not in self._strays or self._strays.issuperset(own.entries)
+                may_join |= fold(own.heading) == folder != ""
+                is_named = fold(own.heading) == fold(group[-1])
+                if is_named or (may_join and self._is_list_of(own, group)):
+                    return own
+        return None
 
     def _is_list_of(self, own: OwnersList, group: Trail) -> bool:
         """It has all that is listed of the group, and little else.
 
         A heading over a few pages that were picked from a large group is true only of those.
         """
-        held = self._holders[group][own]
-        is_akin = _is_akin(own, group)
+        held, heading, name = self._holders[group][own], fold(own.heading), fold(group[-1])
+        is_akin = heading in name or name in heading
         is_whole = 3 * self._direct[group][own] >= 2 * self._own_sizes[group]
         is_whole |= 2 * held >= self._sizes[group]
         is_mostly = 4 * held >= 3 * own.size and (is_akin or is_whole)
@@ -119,11 +164,68 @@ class OwnersLists:
         is_main = is_akin or 2 * held > self._holders[group].total()
         return is_mostly and is_main and list(self._direct[group]) == [own]
 
+    def _gaps_in(self, items: Sequence[MenuItem]) -> dict[str, OwnersList]:
+        """By URL, the few pages that stand in a menu's group between two of one list."""
+        places = {url: own for own in reversed(self._all) for url in own.entries}
+        found: dict[str, OwnersList] = {}
+        for _, group in groupby((i for i in items if i.label), key=lambda item: item.trail):
+            before, gap, shown = None, list[str](), [i.page.url for i in group if i.page]
+            # An owner who picks a few pages of a group has left no gaps.
+            for url in shown * (3 * len(places.keys() & shown) >= 2 * len(shown)):
+                if own := places.get(url):
+                    found |= dict.fromkeys(gap, own) if own is before and len(gap) <= _A_GAP else {}
+                    before, gap = own, []
+                else:
+                    gap.append(url)
+        return found
 
-def _is_akin(own: OwnersList, group: Trail) -> bool:
-    heading, name = fold(own.heading), fold(group[-1])
-    return heading in name or name in heading or own.heading.casefold().startswith("all ")
+    def _of_its_kin(self, item: MenuItem, page: Page) -> OwnersList | None:
+        """One list, whatever else it has, has nearly all the rest of its group or its folder."""
+        kin = [(self._direct[item.trail], self._own_sizes[item.trail])] * bool(item.trail)
+        folder = parent_of(page.stem)
+        is_apart = item.label and item.trail and not self._near(item)
+        if not is_apart and 2 * self._folder_sizes[folder] <= self._own_sizes.total():
+            kin.append((self._below[folder], self._folder_sizes[folder]))
+        for held, size in kin:
+            if len(held) == 1 and size - held.total() <= max(1, held.total() / 2):
+                return next(iter(held))
+        return None
+
+    def _any(self, item: MenuItem, page: Page) -> OwnersList | None:
+        """A general list such as "Docs". Where that is its pages' folder, it takes no others."""
+        near = self._near(item)
+        for own in (own for own in self._general if own in near or not item.trail):
+            named = (f for f in self._below if fold(f.rpartition("/")[2]) == fold(own.heading))
+            held = (f for f in named if not self._below[f].keys().isdisjoint(self._under(own)))
+            folder = next(held, "") if own.heading else ""
+            if page is self._home or f"{page.stem}/".startswith(f"{folder}/"):
+                return own
+        return None
 
 
-def _names(own: OwnersList, group: Trail) -> bool:
-    return fold(own.heading) == fold(group[-1])
+def _lists_of(site: Site, index: LlmsTxt, root: LlmsTxt) -> list[OwnersList]:
+    """None in a README: nothing goes in the middle of the owner's prose."""
+    starts = [heading.line for heading in index.headings]
+    ends = [line - 1 for line in (*starts, index.text.count("\n") + 2)]
+    found = [OwnersList(index, "", 1, ends[0], 0)]
+    for heading, end in zip(index.headings, ends[1:], strict=True):
+        is_title = index is root and heading is index.headings[0] and heading.level == 1
+        name, level = ("", 0) if is_title else (heading.text, heading.level)
+        found.append(OwnersList(index, name, heading.line, end, level))
+    for entry in (entry for entry in listings(index) if entry.depth == 1):
+        own = found[bisect(starts, entry.line)]
+        own.size += 1
+        if page := page_of(site, entry):
+            own.entries[page.url] = entry
+    prose = prose_in(index)
+    return [own for own in found if own.line not in prose]
+
+
+def _is_way_in(heading: str) -> bool:
+    """Such as "Getting started"."""
+    return heading.isascii() and is_way_in(heading) and not is_of_the_whole(heading)
+
+
+def _groups(item: MenuItem) -> list[Trail]:
+    """Innermost first."""
+    return [item.trail[:depth] for depth in range(len(item.trail), 0, -1)]

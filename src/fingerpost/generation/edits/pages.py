@@ -3,16 +3,27 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
+from itertools import takewhile
 from typing import TypeVar
 
 from fingerpost.core import wording
 from fingerpost.formats.llms_txt import Entry, LlmsTxt, Section
 from fingerpost.formats.passages import fold
 from fingerpost.generation.distinguishing import describe
-from fingerpost.generation.edits.draft import IndexDraft, Lines, Proposal, listings, page_of
+from fingerpost.generation.edits.asides import asides
+from fingerpost.generation.edits.draft import (
+    IndexDraft,
+    Lines,
+    Proposal,
+    listings,
+    page_of,
+    parts_in,
+    prose_in,
+)
 from fingerpost.generation.edits.intact import only_adds
 from fingerpost.generation.edits.owners_lists import OwnersList, OwnersLists
 from fingerpost.generation.edits.remainders import trails_apart
+from fingerpost.generation.folders import parent_of
 from fingerpost.generation.grouping import OPTIONAL, MenuItem, Trail, names_no_part, tree_of
 from fingerpost.generation.index import Wishes, generate_index, name_in, page_items, style_of
 from fingerpost.generation.labels import says_nothing
@@ -52,28 +63,27 @@ def add_missing_pages(
     if not wanted:
         return None
     lines = {index.url: Lines(index) for index in draft.indexes}
-    lists = OwnersLists(site, draft)
-    items = [item for each in _sections(_items(site, root, listed), style) for item in each.items]
+    everything = _items(site, draft, listed)
+    lists = OwnersLists(site, draft, everything)
+    titled = {_url(item): item for each in _sections(everything, style) for item in each.items}
+    items = [titled[_url(item)] for item in everything]
     joining: dict[OwnersList, list[MenuItem]] = defaultdict(list)
     apart = set(wanted)
-    waiting = {fold(each.title): each.line for each in root.sections if _is_waiting(root, each)}
-    for item in (item for item in items if _url(item) in wanted):
-        if item.title not in item.trail and (line := waiting.pop(fold(item.title), 0)):
-            lines[root.url].insert_after(line, "", entry_line(item.title, item.url))
-            apart.remove(_url(item))
-        elif found := lists.list_for(item):
+    for item, as_it_was in zip(items, everything, strict=True):
+        if _url(item) in wanted and (found := lists.list_for(as_it_was)):
             joining[found].append(item)
     subsections: list[tuple[OwnersList, IndexSection]] = []
     for found, missing in joining.items():
         if is_free is None or len(missing) <= max(_A_FILEFUL, 2 * len(found.entries)):
             groups = _new_groups(missing, lists, style.site_name) if 1 < found.level < 6 else []
             grouped = {_url(item) for group in groups for item in group.items}
-            _match_neighbours(site, missing, list(found.entries.values()))
+            _match_neighbours(site, missing, list(found.entries.values()), root)
             loose = [item for item in missing if _url(item) not in grouped]
             _insert(site, items, loose, found, lines[found.index.url])
             subsections += ((found, group) for group in groups)
             apart -= set(map(_url, missing))
-    everything, headings = _items(site, root, listed), [each.title for each in root.sections]
+    prose = prose_in(root)
+    headings = [each.title for each in root.sections if each.line not in prose]
     trails = trails_apart(site, everything, apart, headings) if listed else {}
     rest = [
         replace(item, trail=trails.get(_url(item), item.trail))
@@ -82,7 +92,7 @@ def add_missing_pages(
     ]
     if listed and not _named(root, style.loose):
         style = replace(style, loose=style.rest)
-    fresh = _sections(rest, style) if rest else []
+    fresh = _sections(rest, style, keeps_groups=bool(listed)) if rest else []
     children, new = _laid_out(site, draft, fresh, trails, is_free) if is_free else ({}, [])
     new = new or _as_lines(site, fresh, root)
     # Several of these may follow one line: entries first, then subheadings, then new sections.
@@ -94,9 +104,13 @@ def add_missing_pages(
         own.insert_after(
             own.last_written(1, found.end), "", "#" * (found.level - 1) + heading, *below
         )
+    opening = _opening(everything, fresh, listed)
+    first = next((s for s in root.sections if any(page_of(site, e) for e in s.entries)), None)
     for title, heading, entries in new:
         if not _named(root, title):
-            _add_section(root, lines[root.url], title, heading, entries)
+            _add_section(
+                root, lines[root.url], title, heading, entries, first if title in opening else None
+            )
     count = wording.counted(len(wanted), "page")
     summary = f"Add {count} that {why}" if listed else f"List {count}, where it lists none"
     if children:
@@ -110,19 +124,28 @@ def add_missing_pages(
     return Proposal(summary, after, tuple(item.page.path for item in added if item.page))
 
 
-def _is_waiting(root: LlmsTxt, section: Section) -> bool:
-    """It has its heading, and after that nothing but perhaps a rule and a footer."""
-    below = "\n".join(root.text.split("\n")[section.line : section.end_line]).strip()
-    return not below or below.startswith("---")
-
-
-def _items(site: Site, root: LlmsTxt, listed: Collection[str]) -> list[MenuItem]:
+def _items(site: Site, draft: IndexDraft, listed: Collection[str]) -> list[MenuItem]:
     """The owner's name for the site is surer than ours, which may be the home page's slogan."""
     titles, items = titles_of(site), page_items(site, listed)
     for item in (item for item in items if item.page is titles.home and item.title == titles.name):
-        name = name_in(site, root)
+        name = name_in(site, draft.root)
         item.title = item.title if says_nothing(name) else name
-    return items
+    aside = asides(site, draft, items, listed) if listed else set()
+    for item in (item for item in items if _url(item) in aside):
+        item.trail = (OPTIONAL,)
+    # What one folder has of them stays together, after the licence and the like.
+    return sorted(items, key=lambda item: _url(item) in aside and item.page is not titles.home)
+
+
+def _opening(
+    items: Sequence[MenuItem], sections: Sequence[IndexSection], listed: Collection[str]
+) -> set[str]:
+    """The titles of those that the menu has ahead of every page that the owner lists."""
+    shown = [_url(item) for n, item in enumerate(items) if item.label or not n]
+    ahead = {*shown[:1], *takewhile(lambda url: url not in listed, shown[1:])}
+    named = (each for each in sections if all(item.trail for item in each.items))
+    found = {each.title for each in named if ahead.issuperset(map(_url, each.items))}
+    return found - {OPTIONAL} if len(ahead) < len(shown) else set()
 
 
 def _new_groups(
@@ -150,8 +173,23 @@ def _new_groups(
     ]
 
 
-def _sections(items: Sequence[MenuItem], style: Style) -> list[IndexSection]:
-    sections = sections_of(tree_of(items, ""), style.loose)
+def _sections(
+    items: Sequence[MenuItem], style: Style, *, keeps_groups: bool = False
+) -> list[IndexSection]:
+    """With `keeps_groups`, one page has its group's name over it, unless that only repeats it."""
+    alone = Counter(item.trail[:1] for item in items if keeps_groups and item.trail)
+    single = {
+        _url(item): IndexSection(item.trail[0], [replace(item)])
+        for item in items
+        if alone[item.trail[:1]] == 1 and fold(item.trail[0]) not in fold(item.title)
+    }
+    others = [item for item in items if _url(item) not in single]
+    sections = [
+        *single.values(),
+        *(sections_of(tree_of(others, ""), style.loose) if others else ()),
+    ]
+    places = {_url(item): n for n, item in enumerate(items)}
+    sections.sort(key=lambda each: places[_url(each.items[0])] if single else 0)
     style.polish(sections)
     return sections
 
@@ -183,22 +221,25 @@ def _laid_out(
 
 
 def _add_section(
-    root: LlmsTxt, lines: Lines, title: str, heading: str, entries: Sequence[str]
+    root: LlmsTxt,
+    lines: Lines,
+    title: str,
+    heading: str,
+    entries: Sequence[str],
+    ahead_of: Section | None = None,
 ) -> None:
     """Into the owner's section of that name, or else as the last one ahead of Optional.
 
-    A later first-level heading names another part, and would not be true of it.
+    In a file of several first-level parts it is another such, since none would be true of it.
     """
     if namesake := _named(root, title):
         _extend(root, lines, namesake, entries)
-    else:
-        optional = _named(root, OPTIONAL)
-        tops = [heading.line for heading in root.headings if heading.level == 1]
-        # Several in a row are a block of comments, which names no part and must stay whole.
-        ends = [line for line in tops[1:] if {line - 1, line + 1}.isdisjoint(tops)]
-        ends = [*ends * (title != OPTIONAL), optional.line if optional else len(lines.source) + 1]
-        end = lines.last_written(1, min(ends) - 1)
-        lines.insert_after(end, "", heading, "", *entries)
+        return
+    parts = parts_in(root)
+    after = (None if parts else ahead_of) or _named(root, OPTIONAL)
+    end = lines.last_written(1, after.line - 1 if after else len(lines.source))
+    is_a_part = title != OPTIONAL and any(line <= end for line in parts)
+    lines.insert_after(end, "", heading[is_a_part:], "", *entries)
 
 
 def _extend(root: LlmsTxt, lines: Lines, section: Section, entries: Sequence[str]) -> None:
@@ -222,7 +263,8 @@ def _namesakes_first(root: LlmsTxt, sections: Sequence[S], last: str) -> list[S]
 
 
 def _named(index: LlmsTxt, title: str) -> Section | None:
-    return next((s for s in index.sections if s.title.casefold() == title.casefold()), None)
+    named = (each for each in index.sections if each.title.casefold() == title.casefold())
+    return next((each for each in named if each.line not in prose_in(index)), None)
 
 
 def _url(item: MenuItem) -> str:
@@ -236,41 +278,49 @@ def _insert(
     into: OwnersList,
     own: Lines,
 ) -> None:
-    """Each after the entry that comes before it in the site's menu, or else at the list's end.
+    """Each after the entry that comes before it in the site's menu, else after its folder's last.
 
-    The front page of the site, or of the list's first folder, goes first; with no text, last.
+    The front page of the site, or of a folder, goes ahead of its pages; with no text, last.
     """
-    after = last = max(into.entries.values(), key=lambda entry: entry.line)
-    new = set(map(_url, missing))
-    first = min(into.entries.values(), key=lambda entry: entry.line)
-    folders = {page.stem.rpartition("/")[0] for page in [page_of(site, first)] if page} - {""}
+    if not into.entries:
+        written = (entry_line(item.title, item.url, item.description) for item in missing)
+        own.insert_after(into.last_line, "", *written)
+        return
+    entries = sorted(into.entries.values(), key=lambda entry: entry.line)
+    stems = [(page.stem, entry) for entry in entries if (page := page_of(site, entry))]
+    after, new = entries[-1], set(map(_url, missing))
     for item in in_menu:
         after = into.entries.get(_url(item), after)
-        if _url(item) in new:
-            source = own.source[after.line - 1]
+        if item.page and _url(item) in new:
             # Another bullet would start another list.
-            bullet = next((mark for mark in "*+" if source.startswith(mark)), "-")
-            line = entry_line(item.title, item.url, item.description)
-            is_home = item.page is titles_of(site).home
-            is_front = item.page and (is_home or item.page.stem in folders) and first.line > 1
-            at = own.block_end(last if is_front else after)
-            if is_front and item.page and has_text(item.page):
-                at = first.line - 1
-            own.insert_after(at, bullet + line[1:])
+            bullet = next((m for m in "*+" if own.source[after.line - 1].startswith(m)), "-")
+            line = bullet + entry_line(item.title, item.url, item.description)[1:]
+            folder = item.page.stem if item.page is not titles_of(site).home else ""
+            below = [entry for stem, entry in stems if f"{stem}/".startswith(f"{folder}/")]
+            beside = [entry for stem, entry in stems if parent_of(stem) == parent_of(folder)]
+            if below and below[0].line > 1 and has_text(item.page):
+                own.insert_after(below[0].line - 1, line)
+            else:
+                peers = below or (beside if after not in beside and not item.label else [])
+                own.insert_after(own.block_end(peers[-1] if peers else after), line)
 
 
 def _as_lines(site: Site, sections: Sequence[IndexSection], root: LlmsTxt) -> list[_Written]:
     written = []
     for section in _namesakes_first(root, sections, style_of(site).rest):
         if any(page_of(site, entry) for entry in listings(root)):
-            _match_neighbours(site, section.items, list(listings(root)))
+            _match_neighbours(site, section.items, list(listings(root)), root)
         heading, _, *entries = section_lines(section)
         written.append((section.title, heading, entries))
     return written
 
 
-def _match_neighbours(site: Site, items: Sequence[MenuItem], neighbours: Sequence[Entry]) -> None:
-    """Among described entries, a bare title would be passed over."""
+def _match_neighbours(
+    site: Site, items: Sequence[MenuItem], neighbours: Sequence[Entry], root: LlmsTxt
+) -> None:
+    """Among described entries, a bare title would be passed over. The summary is said once."""
     if sum(bool(entry.description) for entry in neighbours) > max(1, len(neighbours) / 2):
         for item in items:
             describe(item, titles_of(site))
+    for item in (item for item in items if fold(item.description) in fold(root.summary or "")):
+        item.description = ""

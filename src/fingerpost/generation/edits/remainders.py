@@ -6,7 +6,9 @@ A group's name promises the group. It never stands over the pages that the owner
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
 
-from fingerpost.generation.grouping import OPTIONAL, MenuItem, Trail, qualified
+from fingerpost.generation.folders import ancestors_of
+from fingerpost.generation.grouping import OPTIONAL, MenuItem, Trail, common_start, qualified
+from fingerpost.generation.languages import headings_in
 from fingerpost.generation.titles import titles_of
 from fingerpost.generation.unlinked import strays
 from fingerpost.site.pages import Page
@@ -16,6 +18,8 @@ from fingerpost.site.site import Site
 _A_GROUP = 3
 #: An owner who lists no more than this share of a group has not chosen among its pages.
 _NEXT_TO_NONE = 0.1
+#: A home page with fewer characters than this is a few slogans and links.
+_AN_INTRODUCTION = 1500
 
 
 def trails_apart(
@@ -52,6 +56,20 @@ def trails_apart(
     for siblings in rest.values():
         is_main = 2 * sum(siblings.values()) >= len(siblings)
         trails |= dict.fromkeys(siblings, () if is_main else (OPTIONAL,))
+    # A front page goes with its folder's pages, where those are all new and in one group.
+    below: dict[str, list[Trail]] = defaultdict(list)
+    for page in (item.page for item in items if item.page):
+        for folder in ancestors_of(page.stem):
+            below[folder].append(trails.get(page.url, ()))
+    for page, _ in new:
+        if not trails[page.url] and (group := common_start(below[page.stem])) != (OPTIONAL,):
+            trails[page.url] = group
+    # "Other pages" is no place for the home page alone.
+    home, loose = titles_of(site).home, [url for url, trail in trails.items() if not trail]
+    if home and loose == [home.url]:
+        overview = headings_in(titles_of(site).language)[2]
+        is_read = len(home.html.text) >= _AN_INTRODUCTION and overview.casefold() not in named
+        trails[home.url] = (overview if is_read else OPTIONAL,)
     return trails
 
 

@@ -83,6 +83,8 @@ class Improvement(Result):
     """How the site's files differ from the new ones."""
     cautions: tuple[str, ...] = ()
     """Those of the `notes` that the owner should act on before the files are deployed."""
+    no_bundle: str = ""
+    """Why `--in-place` wrote no llms-full.txt, where the site lacks a whole one."""
     maker: Maker | None = None
     picks: PickComparison | None = None
     """With a model, on the held-out questions: the new index against the one just before the

@@ -49,6 +49,7 @@ class SiteEdits:
         self._bundle_url = urls.folder_of(folder.root) + _BUNDLE
         #: The URLs of the twins and editions' files that belong there, changed or not.
         self._wanted: set[str] = set()
+        self._no_bundle = ""
 
     @property
     def _draft(self) -> IndexDraft:
@@ -171,7 +172,13 @@ class SiteEdits:
     def _linked_editions(self, others: EditionFiles) -> Proposal | None:
         root = self._draft.root
         linked = {self._folder.name_of(urls.normalise(link.url) or "") for link in root.links}
-        new = [item for item in others.links if self._folder.name_of(item.url) not in linked]
+        useful = [i for i in others.links if i.url in others.files or self._lists_its_own(i.url)]
+        others = replace(others, links=useful)
+        # The owner's link may be to the same index as Markdown.
+        stems = {name.rpartition(".")[0] for name in linked if name}
+        new = [
+            i for i in useful if (self._folder.name_of(i.url) or "").rpartition(".")[0] not in stems
+        ]
         files = self._responses(others.files)
         if not (new or files):
             return None
@@ -180,6 +187,13 @@ class SiteEdits:
         summary = f"{'Write and link' if files else 'Link'} the index of {_editions(others)}"
         return Proposal(summary, draft.with_files(files), tuple(item.title for item in new))
 
+    def _lists_its_own(self, url: str) -> bool:
+        """A plugin may copy the root's index into each language's folder, links and all."""
+        index = parse_index(self._site.snapshot.visit(url).final)
+        folder = "/" + urls.folder_of(url).split("/")[-2] + "/"
+        is_beside = urls.folder_of(url) == urls.folder_of(self._folder.root)
+        return is_beside or any(folder in f"{link.url}/" for link in index.links)
+
     def _try_bundle(self) -> bool:
         """One that an earlier run wrote is kept up to date. Any other has to pay."""
         editing, proposal = self._editing, self._bundle(self._draft)
@@ -187,7 +201,16 @@ class SiteEdits:
             editing.require("write-bundle", proposal, "an earlier run wrote it")
             return True
         most = SMALL_EDIT if self._folder.is_free(self._bundle_url) else LARGE_EDIT
-        return editing.attempt("write-bundle", proposal, most)
+        is_kept = editing.attempt("write-bundle", proposal, most)
+        if proposal and not is_kept:
+            self._no_bundle = "No llms-full.txt was written: it would not help agents on this site."
+        return is_kept
+
+    @property
+    def no_bundle(self) -> str:
+        """Why the site is left with no whole llms-full.txt. Empty where it has one."""
+        bundle = self._draft.files.get(self._bundle_url)
+        return "" if bundle and bundle.ok else self._no_bundle
 
     def _bundle(self, draft: IndexDraft) -> Proposal | None:
         site, folder, root, url = self._site, self._folder, draft.root, self._bundle_url
@@ -201,8 +224,12 @@ class SiteEdits:
             theirs += "\n" + (folder.read(name) or b"").decode(errors="replace")
         texts = (page.html.text for page in select_pages(site).pages)
         if theirs and has_own_words(theirs, "\n".join([root.text, *texts])):
+            self._no_bundle = (
+                "Your llms-full.txt lacks much of the site. It stays, as it has words of its own."
+            )
             return None
         if (bundle := bundle_for(site, draft.indexes)).refusal:
+            self._no_bundle = f"No llms-full.txt was written. {bundle.refusal}"
             return None
         draft = _with_bundle(draft, root.url, url, bundle)
         for edition in all_editions(site):
@@ -246,8 +273,8 @@ class SiteEdits:
         """A short root serves a reader that searches, and child indexes keep every page listed.
 
         A hop costs a real agent a turn, which no keyless reader prices. So a root of ordinary
-        size is divided only for a reader that would pay more than by browsing, or than before,
-        and a small one never.
+        size is divided only for a reader that would pay more than by browsing, and would
+        then pay no more. A small one never is.
         """
         editing, is_free = self._editing, self._folder.is_free
 
@@ -267,10 +294,17 @@ class SiteEdits:
 
         split, score = served(arranging.split_index(self._site, self._draft, is_free))
         is_long = split or count_tokens(self._draft.root.text) > LEAST_BUDGET
-        if is_long and any(editing.hurt(score, was) for was in (editing.browsing, editing.live)):
-            short, after = served(arranging.shorten_root(self._site, self._draft, is_free))
-            if editing.attempt("shorten-root", short, LARGE_EDIT, after):
-                return
+        if is_long and (hurt := editing.hurt(score, editing.browsing)):
+            most = arranging.shorten_root(self._site, self._draft, is_free)
+            short, after = served(most)
+            if (left := editing.hurt(after, editing.browsing)) < hurt:
+                fewer = arranging.shorten_root(self._site, self._draft, is_free, LEAST_BUDGET)
+                if fewer and fewer != most:
+                    milder = served(fewer)
+                    if editing.hurt(milder[1], editing.browsing) <= left:
+                        short, after = milder
+                if editing.attempt("shorten-root", short, LARGE_EDIT, after):
+                    return
         editing.attempt("split", split, LARGE_EDIT, score)
 
     def _beside_pages(self) -> str | None:

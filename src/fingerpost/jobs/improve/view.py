@@ -38,6 +38,8 @@ def _screen(result: Improvement, edits: list[Edit], count: int) -> Iterator[Bloc
         yield Bullets([*lines, *more * (count < len(edits))])
     if said := words.choices(result):
         yield Paragraph(said)
+    if result.no_bundle:
+        yield Paragraph(result.no_bundle, "quiet")
     if picks := result.picks:
         label = f"PICKS: {picks.verdict.value.upper()}"
         yield Paragraph(picks.sentence, TONES[picks.verdict], label)

@@ -74,7 +74,7 @@ def improve(
     target = None if out is None else OutFolder(Path(out), "improve", force=force)
     if target:
         target.require_free(["llms.txt", handover.PATCH])
-    cautions: list[str] = []
+    cautions, no_bundle = list[str](), ""
     if built:
         options, store = in_folder.one_edition(options), in_folder.outside(built, store, cautions)
     models = [] if model is None else spending.connect(model)
@@ -100,6 +100,7 @@ def improve(
             worded = _reword(editing, models, spending, run, may_cut=False)
             if not is_settled:
                 edits.finish()
+            no_bundle = edits.no_bundle
             changed, changes = handover.changes_of(opened, folder, live, editing.now.draft)
             names = [change.path for change in changes]
             cautions += in_folder.cautions(opened, folder, editing.now, changes)
@@ -119,6 +120,7 @@ def improve(
             notes=[*cautions, *worded.notes],
             new_links=handover.new_links(editing),
             cautions=tuple(cautions),
+            no_bundle=no_bundle,
             edits=editing.ranked() if changes or not built else (),
             tuning_cases=tuple(case.id for case in draws.tuning),
             maker=maker_of(opened),

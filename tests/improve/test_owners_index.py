@@ -1,0 +1,170 @@
+"""An owner's llms.txt gains what it lacks where the owner would have put it, and no more moves."""
+
+import pytest
+
+from fingerpost.generation.edits.arranging import shorten_root, split_index
+from fingerpost.generation.edits.draft import IndexDraft
+from fingerpost.generation.edits.links import drop_dead_links, fix_links
+from fingerpost.jobs.improve.index_edits import link_checks, live_draft
+from fingerpost.jobs.improve.view import improve_blocks
+from fingerpost.site.opening import open_site
+from tests.generate.helpers import doc, docs, outline
+from tests.generate.kinds import html, links, prose
+from tests.improve.test_fit_to_ship import added, listed
+from tests.improve.test_in_place import grouped_menu, run
+from tests.improve.test_one_place import group, listing, site_of
+from tests.sites import BASE, write_site
+
+USING, API = group("use", 6), group("api", 6)
+
+
+def titles(pages):
+    return [title for _, title in pages]
+
+
+def test_a_page_goes_between_its_neighbours_in_the_menu(tmp_path):
+    pages = [(f"/{name.lower()}/", name) for name in ("Scan", "Run", "Tune", "Rules", "Hooks")]
+    index = f"# Acme\n\n## Daily work\n\n{listing(pages[:3:2])}\n## Checks\n\n{listing(pages[3:])}"
+    assert outline(added(docs(tmp_path, dict(pages)), index))["Daily work"] == titles(pages[:3])
+
+
+def test_the_last_page_of_a_group_joins_the_mixed_list_that_has_the_rest(tmp_path):
+    site = site_of(tmp_path, {"Using": USING, "Calls": API})
+    found = outline(added(site, f"# Acme\n\n## For developers\n\n{listing(USING[:5] + API)}"))
+    assert found["For developers"] == titles(USING + API)
+
+
+def test_a_front_page_goes_ahead_of_its_folders_pages(tmp_path):
+    site = site_of(tmp_path, {"Using": USING, "Calls": [("/api/", "All calls"), *API]})
+    lists = f"### Read\n\n{listing(API[:3])}\n### Write\n\n{listing(API[3:])}"
+    text = added(site, f"# Acme\n\n## Using\n\n{listing(USING)}\n## Library\n\n{lists}").text
+    assert f"## Library\n\n- [All calls]({BASE}api/)\n\n### Read" in text
+
+
+def test_no_page_joins_a_heading_by_a_coincidence_of_names(tmp_path):
+    pages = [("/api/acme/", "Acme"), ("/docs/start/", "Start"), ("/donate/", "Donate")]
+    index = (
+        f"# Acme\n\n## api\n\n### acme\n\n{listing(pages[:1])}\n## docs\n\n{listing(pages[1:2])}"
+    )
+    found = outline(added(docs(tmp_path, dict(pages), {"index.html": doc("Acme")}), index))
+    assert found["api"] == ["Acme"]
+    assert found["Other pages"] == ["Donate"]
+
+
+def test_the_home_page_opens_the_list_that_is_the_way_in(tmp_path):
+    site = site_of(tmp_path, {"Using": USING})
+    found = outline(added(site, f"# Acme\n\n## Getting started\n\n{listing(USING)}"))
+    assert found == {"Getting started": ["Welcome", *titles(USING)]}
+
+
+def test_a_group_keeps_its_name_over_one_page_and_its_place_at_the_top(tmp_path):
+    groups = {"Setup": group("setup", 2), "Using": USING, "Recipes": [("/cron/", "Cron jobs")]}
+    found = outline(added(site_of(tmp_path, groups), f"# Acme\n\n## Using\n\n{listing(USING)}"))
+    assert [*found][:3] == ["Setup", "Using", "Recipes"]
+
+
+def test_a_readme_stays_whole_and_what_the_index_passes_over_is_optional(tmp_path):
+    hidden, guides = group("api", 9)[6:], group("guides", 3)
+    menu = grouped_menu({"Guides": guides, "Reference": [("/api/", "Package index")]})
+    front = f"<h1>Package index</h1>{links((t, p) for p, t in API)}"
+    cited = f"<h1>api 0</h1>{prose('api', 2)}{links((t, p) for p, t in hidden)}"
+    files = {
+        "api/index.html": doc("Package index", menu, main=front),
+        "api/0/index.html": doc("api 0", menu, main=cited),
+    }
+    pages = dict([*guides, ("/api/", "Package index"), *API, *hidden])
+    site = docs(tmp_path, pages | {"/CONTRIBUTING/": "Helping out"}, files, menu)
+    said = prose("/", 2).replace("<p>", "").replace("</p>", "\n\n")
+    more = "".join(f"Line {n} of the README.\n\n" for n in range(6))
+    start = f"# Acme\n\n{said}## Guides\n\n{more}# Package index\n\n## All\n\n{listing(API)}"
+    index = added(site, start)
+
+    assert index.text.startswith(f"{start}\n# Guides\n\n{listing(guides)}\n## Optional\n")
+    assert {"Welcome", "Helping out"} <= set(outline(index)["Optional"])
+    assert outline(index)["Optional"][-3:] == titles(hidden)
+
+
+def test_new_links_start_at_the_root_where_the_owners_do(tmp_path):
+    own = listing(USING[:4]).replace(BASE, "/")
+    run(
+        site := site_of(tmp_path, {"Using": USING}, files={"llms.txt": f"# A\n\n## Using\n\n{own}"})
+    )
+    text = (site / "llms.txt").read_text()
+    assert "- [use 5](/use/5/" in text
+    assert BASE not in text
+
+
+def fixed(folder, pages, index, files=()):
+    with open_site(docs(folder, dict(pages), {"llms.txt": index, **dict(files)})) as site:
+        return fix_links(site, live_draft(site), link_checks(site)).draft.root.text
+
+
+def test_an_entry_is_repaired_as_its_siblings_are_whatever_its_title(tmp_path):
+    pages = [(f"/lib/calls/{name}/", name) for name in ("get", "put", "list", "sum")]
+    own = listing([*pages[:3], (pages[3][0], "`total()`")])
+    index = f"# Acme\n\n## Calls\n\n{own}"
+    assert fixed(tmp_path, pages, index.replace("lib/calls/", "")) == index
+
+
+@pytest.mark.parametrize(
+    ("written", "meant"),
+    [
+        ("- [Jobs](use/1/README.md)", f"- [Jobs]({BASE}use/1/)"),
+        ("- [Jobs](_sources/use/1.rst)", f"- [Jobs]({BASE}use/1/)"),
+        ("- [Jobs](use/1/): see [more](../2/)", f"- [Jobs](use/1/): see [more]({BASE}use/2/)"),
+    ],
+)
+def test_a_link_that_was_written_for_the_sources_leads_to_the_page(tmp_path, written, meant):
+    files = {"_sources/use/1.rst": "Jobs\n====\n"}
+    assert meant in fixed(tmp_path, USING, f"# Acme\n\n## Using\n\n{written}\n", files)
+
+
+def test_a_link_from_a_version_to_the_release_above_it_is_left(tmp_path):
+    base = f"{BASE}acme/dev/"
+    menu = f"<nav>{links((t, base + p[1:]) for p, t in USING)}</nav>"
+    pages = {f"{p[1:]}index.html": doc(t, menu) for p, t in [("/", "Welcome"), *USING]}
+    own = listing(USING).replace(BASE, base)
+    index = f"# Acme\n\nRead [this]({BASE}acme/use/1/) first.\n\n## Using\n\n{own}"
+    run(site := write_site(tmp_path, pages | {"llms.txt": index}), base_url=base)
+    assert f"[this]({BASE}acme/use/1/)" in (site / "llms.txt").read_text()
+
+
+def test_a_heading_goes_with_its_last_subheading(tmp_path):
+    start = f"# Acme\n\n## Using\n\n{listing(USING)}"
+    index = f"{start}\n## Schemas\n\n### Manifest\n\n- [Manifest]({BASE}gone/)\n"
+    with open_site(docs(tmp_path, dict(USING), {"llms.txt": index})) as site:
+        assert drop_dead_links(site, live_draft(site), link_checks(site)).draft.root.text == start
+
+
+@pytest.mark.parametrize(("folder", "is_linked"), [("de/", True), ("", False)])
+def test_a_languages_index_is_linked_only_if_it_lists_that_language(tmp_path, folder, is_linked):
+    index = f"# Acme\n\n## Using\n\n{listing(USING)}"
+    files = {"llms.txt": index, "de/llms.txt": index.replace(BASE, BASE + folder)}
+    menu = f"<nav>{links((t, '/de' + p) for p, t in USING)}</nav>"
+    for path, title in [("/", "Start"), *USING]:
+        files[f"de{path}index.html"] = html(title, prose("de" + path, 2), menu=menu, lang="de")
+    run(site := docs(tmp_path, dict(USING), files))
+    assert ("de/llms.txt" in (site / "llms.txt").read_text()) is is_linked
+
+
+def moved(folder, sizes, divide):
+    text = "# Acme\n" + "".join(f"\n## {n}\n\n{listed(n, size)}" for n, size in sizes.items())
+    with open_site(docs(folder, dict(USING))) as site:
+        children = divide(site, IndexDraft({BASE + "llms.txt": text})).draft.indexes[1:]
+    return [index.title.removeprefix("Acme: ") for index in children]
+
+
+def test_neither_the_opening_list_nor_a_handful_of_links_moves(tmp_path):
+    sizes = {"Basics": 25, "Tools": 7, "Calls": 12}
+    assert moved(tmp_path, sizes, lambda *of: shorten_root(*of, lambda _: True)) == ["Calls"]
+
+
+def test_only_the_longest_lists_move(tmp_path):
+    sizes = {"Basics": 10, "Tools": 20, "Calls": 120, "Hooks": 20, "Types": 100}
+    assert moved(tmp_path, sizes, split_index) == ["Calls", "Types"]
+
+
+def test_the_screen_says_why_the_site_is_left_with_no_whole_bundle(tmp_path):
+    result = run(docs(tmp_path, dict(USING), {"llms-full.txt": "# Acme\n\nNever retry a job.\n"}))
+    assert result.no_bundle.endswith("It stays, as it has words of its own.")
+    assert result.no_bundle in repr(improve_blocks(result))
