@@ -106,9 +106,9 @@ def test_a_files_name_gives_way_to_a_heading_and_a_label(tmp_path):
 def test_a_file_with_several_titles_keeps_its_order_and_lends_none_of_them(tmp_path):
     text = f"# Index\n\n## Jobs\n\nWords.\n\n{listed('a')}\n# Articles\n\n## Logs\n\n{listed('b')}"
     assert reorder(IndexDraft({BASE + "llms.txt": text}), 100) is None
-    assert shortened(tmp_path / "a", text).indexes[1].title == "Acme: Jobs"
+    assert shortened(tmp_path / "a", text).indexes[1].title == "Acme: Logs"
     found = added(docs(tmp_path / "b", PAGES), text + entries("Logs")).text
-    assert found.index("## Other pages") < found.index("# Articles")
+    assert found.index("\n# Other pages\n") > found.index("# Articles")
 
 
 def test_a_twin_of_an_older_text_is_passed_over(tmp_path):

@@ -14,6 +14,7 @@ from fingerpost.jobs.improve.index_edits import link_checks, live_draft
 from fingerpost.site.opening import open_site
 from tests.generate.helpers import docs, index_of, outline
 from tests.generate.kinds import built, html, links, prose
+from tests.improve.test_fit_to_ship import OPENING
 from tests.improve.test_in_place import run
 from tests.improve.test_parts_of_a_site import menu_of, titles
 from tests.improve.test_positive_evidence import TOPICS, claiming
@@ -101,13 +102,14 @@ def notes(name, count):
 
 @pytest.mark.parametrize("name", ["Optional", "2"])
 def test_no_child_has_a_name_that_says_nothing(tmp_path, name):
-    texts = moved(tmp_path, f"## Guides\n\n{notes('a', 8)}\n## {name}\n\n{notes('b', 20)}")
+    index = f"{OPENING}## Guides\n\n{notes('a', 8)}\n## {name}\n\n{notes('b', 20)}"
+    texts = moved(tmp_path, index)
     assert set(texts) == {f"{BASE}llms.txt", f"{BASE}guides-llms.txt"}
 
 
 def test_a_heading_moves_with_its_parent(tmp_path):
     pages = f"### page\n\n#### 2\n\n{notes('b', 1)}\n#### 3\n\n{notes('c', 1)}"
-    index = f"## Guides\n\n{notes('a', 8)}\n## News\n\n### May\n\n{notes('d', 5)}\n{pages}"
+    index = f"## Guides\n\n{notes('a', 8)}\n## News\n\n### May\n\n{notes('d', 6)}\n{pages}"
     child = moved(tmp_path, index)[f"{BASE}news-llms.txt"]
     headings = [line for line in child.split("\n") if line.startswith("##")]
     assert headings == ["## May", "## page", "### 2", "### 3"]

@@ -298,7 +298,7 @@ def test_no_section_is_named_as_the_home_page_or_the_site(tmp_path, name):
 @pytest.mark.parametrize(
     "main",
     [
-        "<h2>Recent posts</h2><h2>Tags</h2>",
+        "<h2><a href='/install/'>Recent posts</a></h2><h2>Tags</h2>",
         "<h2>Reading</h2><p>These functions read the logs of one job.</p><h2>Writing</h2>",
         "<p>You can also edit the file and open a request.</p>",
     ],

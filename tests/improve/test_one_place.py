@@ -63,7 +63,9 @@ def test_one_link_from_outside_keeps_a_folder_among_the_docs(tmp_path):
 def test_a_front_page_with_no_text_is_not_listed_first(tmp_path):
     releases = group("releases", 3)
     groups = {"Releases": [("/releases/", "All releases"), *releases], "Using": group("use", 3)}
-    empty = doc("All releases", grouped_menu(groups), main="<h1>All releases</h1><p>3 posts</p>")
+    empty = doc(
+        "All releases", grouped_menu(groups), main="<h1>All releases</h1><p>3 posts this year</p>"
+    )
     site = site_of(tmp_path, groups, files={"releases/index.html": empty})
     found = outline(added(site, f"# Acme\n\n## Releases\n\n{listing(releases)}"))
     assert found["Releases"] == [*(title for _, title in releases), "All releases"]

@@ -14,13 +14,14 @@ from fingerpost.core.options import DEFAULT_STORE, DEFAULT_WINDOW, Budget, SiteK
 from fingerpost.core.progress import Progress
 from fingerpost.core.results.picks import PickComparison
 from fingerpost.engine import describing
-from fingerpost.engine.caveats import address_cautions
+from fingerpost.engine.caveats import address_cautions, listing_cautions
 from fingerpost.engine.demand import load_demand, weigh_pages
 from fingerpost.engine.receipts import Receipts
 from fingerpost.engine.stored_run import StoredRun, open_run
 from fingerpost.engine.storing import StorePath
 from fingerpost.generation.edits.links import find_moved_pages
 from fingerpost.generation.folder import OutFolder
+from fingerpost.generation.versions import keep_to_owners_version
 from fingerpost.jobs.improve import handover, in_folder
 from fingerpost.jobs.improve.built import BuiltFolder
 from fingerpost.jobs.improve.draws import draw_cases
@@ -84,6 +85,7 @@ def improve(
     ):
         if built:
             in_folder.require_sure_address(opened)
+            keep_to_owners_version(opened)
         describing.survey_site(opened)
         if built:
             in_folder.require_every_page(opened)
@@ -104,6 +106,7 @@ def improve(
             changed, changes = handover.changes_of(opened, folder, live, editing.now.draft)
             names = [change.path for change in changes]
             cautions += in_folder.cautions(opened, folder, editing.now, changes)
+            cautions += listing_cautions(opened)
         else:
             edit_index(editing)
             worded = _reword(editing, models, spending, run, may_cut=True)
