@@ -19,7 +19,7 @@ SILENCES = [
 
 def site(place="/"):
     """The pages hang from a hub. Each twin links to every page, so there is a way round it."""
-    replies = {"/": page("Home", "Hi.", ["/hub"]), "/hub": page("Hub", "Hi.", NAMES)}
+    replies = {"/": page("Home", "Hi.", ["/hub"]), "/hub": page("Hub", "Hi, and welcome.", NAMES)}
     menu = "".join(f"[{name}](/{name})" for name in NAMES)
     for name in NAMES:
         replies |= {f"/{name}": page(name, links=["/"] * 60), f"/{name}.md": twin(name) + menu}

@@ -9,13 +9,14 @@ from fingerpost.generation.editions import other_editions
 from fingerpost.generation.selection import select_pages
 from fingerpost.generation.versions import keep_to_owners_version
 from fingerpost.site.opening import open_site
-from tests.generate.helpers import doc, docs
+from tests.generate.helpers import doc, docs, index_of
 from tests.generate.kinds import built, links, prose
-from tests.improve.test_in_place import run
+from tests.improve.test_in_place import grouped_menu, run
 from tests.reading.test_editions import index, measure, moved, tree
 from tests.sites import BASE, sitemap, write_site
 
 TOPICS = {f"/topic-{n}/": f"Topic {n}" for n in range(10)}
+PARTS = [("v6", "Setup"), ("v6", "Events"), ("v7", "Player"), ("v7", "Plugins")]
 MENU = f"<nav>{links((title, path) for path, title in TOPICS.items())}</nav>"
 
 
@@ -187,11 +188,35 @@ def test_of_many_versions_the_last_of_each_series_gets_an_index(tmp_path):
 def test_an_editions_own_index_is_linked_only_if_it_leads_into_it(tmp_path, theirs, linked):
     files = tree("", links=["de/"]) | tree("de/", "de", language="de") | {"de/llms.txt": theirs}
     site = write_site(tmp_path, files | {"llms.txt": index(""), "CNAME": "docs.example.com"})
-    assert ("of its own folder: /de/llms.txt" in cautions(site)) == (linked != "de/llms.txt")
+    assert ("No link in /de/llms.txt leads" in cautions(site)) == (linked != "de/llms.txt")
     run(site)
     assert f"[Deutsch]({BASE}{linked})" in (site / "llms.txt").read_text()
     assert f"{BASE}de/alpha" in (site / linked).read_text()
     assert (site / "de/llms.txt").read_text() == theirs
+
+
+def test_a_copy_of_a_version_that_llms_txt_lists_is_a_version_whatever_its_name(tmp_path):
+    files = tree("acme/", "old") | {"llms.txt": index("acme/")}
+    with open_site(versioned(tmp_path, "2.0", ["2.0", "1.0"], files)) as site:
+        keep_to_owners_version(site)
+        assert {page.path[:6] for page in select_pages(site).pages} == {"/acme/"}
+
+
+def test_a_language_whose_front_page_lies_beside_its_folder_gets_an_index(tmp_path):
+    files = tree("") | tree("de/", "de", language="de") | {"CNAME": "docs.example.com"}
+    files["de.html"] = files.pop("de/index.html").replace('href="', 'href="de/')
+    assert editions_of(write_site(tmp_path, files)) == ["de/llms.txt"]
+
+
+def test_versions_that_share_no_path_are_each_named(tmp_path):
+    titles = {f"/docs/{v}/{part}/{v}-{n}/": f"{part} {n}" for v, part in PARTS for n in range(3)}
+    found = index_of(docs(tmp_path, titles, menu=grouped_menu(groups_of(titles))))
+    assert all(e.section.startswith(e.links[0].url.split("/")[4]) for e in found.entries[1:])
+
+
+def groups_of(titles):
+    pairs = titles.items()
+    return {part: [each for each in pairs if f"/{part}/" in each[0]] for _, part in PARTS}
 
 
 def test_a_module_goes_by_the_title_of_its_own_index(tmp_path):
@@ -213,7 +238,7 @@ def test_the_address_is_that_of_the_links_in_llms_txt_with_the_pages_base_path(t
 
 @pytest.mark.parametrize(
     ("used", "other"),
-    [(BASE, "CNAME file names acme.example"), ("https://acme.example/", "names docs.example.com")],
+    [(BASE, "CNAME file names acme.example"), ("https://acme.example/", "name docs.example.com")],
 )
 def test_llms_txt_decides_between_the_cname_file_and_the_canonical_link(tmp_path, used, other):
     files = tree("", head=lambda name: f'<link rel="canonical" href="{BASE}{name}.html">')

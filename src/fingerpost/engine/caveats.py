@@ -72,7 +72,10 @@ def _edition_cautions(site: Site) -> Iterator[str]:
     if passed := [
         site.scope.relative(e.passed_over) for e in other_editions(site) if e.passed_over
     ]:
-        yield f"Not linked, as it lists no page of its own folder: {wording.some(passed)}."
+        yield (
+            f"No link in {wording.some(passed)} leads to a page of its own folder, "
+            "so the root does not link to it."
+        )
     if old := versions_left_out(site):
         yield (
             f"{wording.counted(len(old), 'older version')} got no index: {wording.some(old)}. "

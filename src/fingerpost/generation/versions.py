@@ -1,7 +1,7 @@
 """Keep versions apart in an index, as where a folder repeats too little to be an edition."""
 
-from collections import Counter
-from collections.abc import Iterable
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
 
 from fingerpost.core import urls
 from fingerpost.generation.folder import OutFolder
@@ -12,6 +12,8 @@ from fingerpost.site.site import Site
 
 #: A folder is a version of the pages beside it if it repeats the paths of this many.
 _REPEATED = 2
+#: In pages. Fewer may be the notes on a release.
+_A_VERSION = 5
 
 
 def keep_to_owners_version(site: Site, command: str = "improve --in-place") -> None:
@@ -56,7 +58,10 @@ def current_address(site: Site, page: Page, url: str) -> str:
 
 
 def _folder_of(site: Site, page: Page) -> str:
-    folders = site.derive("version folders", lambda: _folders(site.pages) + _outgrown(site))
+    folders = site.derive(
+        "version folders",
+        lambda: _folders(site.pages) + _outgrown(site) + _rewritten(site.pages.all),
+    )
     return next((folder for folder in folders if f"{page.stem}/".startswith(folder)), "")
 
 
@@ -73,6 +78,16 @@ def _outgrown(site: Site) -> list[str]:
             if is_repeated and not site.scope.relative(site.start_page).startswith(folder):
                 found.append(folder)
     return found
+
+
+def _rewritten(pages: Sequence[Page]) -> list[str]:
+    """Numbered folders side by side that hold most of the site, though they share few paths."""
+    sizes: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    for parent, name, rest in (each for page in pages for each in folders_of(page.stem)):
+        if rest and is_numbered(name):
+            sizes[parent][f"{parent}{name}/"] += 1
+    most = (own for own in sizes.values() if len(own) > 1 and 2 * own.total() > len(pages))
+    return [folder for own in most if min(own.values()) >= _A_VERSION for folder in own]
 
 
 def _folders(pages: Iterable[Page]) -> list[str]:

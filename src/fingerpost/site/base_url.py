@@ -51,9 +51,9 @@ def other_host(site: Site) -> str:
         return ""
     if not same_site(domain, site.base_url):
         return f"the CNAME file names {urls.host_of(domain)}"
-    canonical = site.inspect(site.home.final).canonical
-    is_other = canonical and not same_site(canonical, domain)
-    return f"the home page names {urls.host_of(canonical or '')}" if is_other else ""
+    named = [page.html.canonical for page in site.pages if page.html.canonical]
+    usual = _usual_origin(named) if named else domain
+    return "" if same_site(usual, domain) else f"the canonical links name {urls.host_of(usual)}"
 
 
 def _on_listed_host(site: Site, claimed: str) -> str:

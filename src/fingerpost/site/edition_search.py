@@ -59,7 +59,7 @@ class EditionSearch:
         self._read_index()
         for name in wanted.values():
             if name and name != "all" and re.fullmatch(r"\w[\w.+-]*", name):
-                self._open({f"/{name}/": f"/{name}/"})
+                self._open({f"/{name}/": self._front(f"/{name}/")})
 
     def wanting(self, wanted: Mapping[Aspect, str | None], folder: str) -> "EditionSearch":
         """A search for the edition in a folder, which starts from what this one has found."""
@@ -67,7 +67,7 @@ class EditionSearch:
         other._wanted, other._found, other._opened = wanted, None, 0
         other._clues, other._done = deepcopy(self._clues), set(self._done)
         if not any(f"{key}/".startswith(folder) for key in self._clues.paths):
-            other._open({folder: folder})
+            other._open({folder: self._front(folder)})
         return other
 
     def follow_any_version(self) -> None:
@@ -300,7 +300,8 @@ class EditionSearch:
             if axis.aspect == "language":
                 is_meant = same_language(name, "en")
             else:
-                is_meant = self._follows_any_version or name.lower() in RELEASED
+                is_release = name.lower() in RELEASED and axis.chosen.lower() not in RELEASED
+                is_meant = self._follows_any_version or is_release
             if is_meant and not self._wanted[axis.aspect]:
                 axes = detect_editions(self._clues, {**self._wanted, axis.aspect: name}).axes
                 ours = (replace(a, asked=a.asked and a.aspect != axis.aspect) for a in axes)
@@ -323,6 +324,14 @@ class EditionSearch:
         site = self._site
         is_html = visit.ok and visit.final.is_html and site.scope.contains(visit.url)
         return is_html and not missing.says_not_found(site, visit.final)
+
+    def _front(self, folder: str) -> str:
+        """A build may write `de.html` and no `de/index.html`."""
+        url = self._url(folder)
+        is_absent = (
+            not self._site.excludes(url) and self._site.snapshot.visit(url).final.status == 404
+        )
+        return folder[:-1] if is_absent and folder != "/" else folder
 
     def _way_in(self, folder: str) -> str:
         paths = self._clues.paths

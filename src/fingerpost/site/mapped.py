@@ -92,6 +92,8 @@ class MappedSite(ServedSite):
         root = self.edition_root if self.editions.follows_index else self.chosen_root
         if root is None or self.exists(self.snapshot.visit(root)):
             return root or self.home_url
+        if root != self.base_url and self.exists(self.snapshot.visit(root[:-1])):
+            return root[:-1]
         # A version below /docs/ often has no page at its root.
         path = self.scope.relative(self.home.url)
         for axis in self.editions.axes:

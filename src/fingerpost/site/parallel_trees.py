@@ -106,7 +106,10 @@ def repeating_versions(clues: Clues, parent: str, versions: Trees) -> Iterator[s
         words = re.split("[-_@]", name)
         is_named = re.search(r"\d", name) or any(map(FOLDER_NAMES["version"].fullmatch, words))
         smaller = min(len(tree), len(versioned))
-        if (is_named or clues.home.startswith(folder)) and shared >= max(2, smaller / 2):
+        is_listed = 2 * sum(path.startswith(folder) for path in clues.listed) > len(clues.listed)
+        if (is_named or is_listed or clues.home.startswith(folder)) and shared >= max(
+            2, smaller / 2
+        ):
             yield folder
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from urllib.parse import quote
 
 from fingerpost.core import limits, urls
-from fingerpost.core.generators.pages import DRAFT_PATH, MACHINERY, SCRIPTED_MOVE
+from fingerpost.core.generators.pages import DEMO_FOLDER, DRAFT_PATH, MACHINERY, SCRIPTED_MOVE
 from fingerpost.formats.html import inspect_html
 from fingerpost.site.discovery import IndexedSite
 from fingerpost.site.origin import text_of
@@ -34,7 +34,8 @@ _STYLESHEET = re.compile(r"""<link\b[^<>]{0,300}?href=["']?([^"'<> ]{1,300}\.css
 
 def unreached_pages(site: IndexedSite, pages: Pages) -> list[str]:
     """Their URLs. Of a few, only those count that have a title and a text of their own."""
-    files = _unreached_files(site, pages)
+    found = _unreached_files(site, pages).items()
+    files = {url: file for url, file in found if not DEMO_FOLDER.match(site.scope.relative(url))}
     if len(files) >= max(_FEWEST, _SHARE * len(pages)):
         return list(files)
     known = {name for page in pages for name in (page.html.title, page.html.heading)}
