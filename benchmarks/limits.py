@@ -174,7 +174,7 @@ def trials(folder, servers):
     log = "".join(hit.format(f"{n:x}-page/" * (1 + n % 99)) for n in range(2 * limits.LOG_PATHS))
     yield "100,000 long paths in a log", ["logs", file("b.log", log), "--site", site({})], ""
 
-    question = file("one.yaml", "- {question: Why, accept: so, expected: a.html}")
+    question = file("one.yaml", "- {question: Why, expected: a.html}")
     asking = ["--questions", question, "--model", "openai:any", "--yes"]
     provider = servers.enter_context(ProviderServer(lambda _: Ending("truncated")))
     os.environ.update(provider.env)
@@ -184,9 +184,9 @@ def trials(folder, servers):
     tools = ["ablate", indexed, *asking, "--arm", "mcp", "--arm", "none", "--mcp"]
     yield "121 MCP tools", [*tools, f"{server} {limits.MCP_TOOLS + 1}"], "from 1 to 120"
     provider.script = lambda _: "I cannot tell."
-    yield "120 MCP tools", [*tools, f"{server} {limits.MCP_TOOLS}"], ""
+    yield "120 MCP tools", [*tools, f"{server} {limits.MCP_TOOLS}"], "called live"
     provider.script = lambda _: "word " * (limits.REPLY_BYTES // 5 - 1000)
-    yield "a reply of nearly 4 MB", ["pick", indexed, *asking], ""
+    yield "a reply of nearly 4 MB", ["pick", indexed, *asking], "names no entry"
     provider.script = lambda _: Raw(b" " * 1024 * limits.MB)
     yield "a reply of 1 GB", ["pick", indexed, *asking], "limit of 4 MB"
 
@@ -197,7 +197,7 @@ def trials(folder, servers):
     study = ["study", file("built.txt", str(built)), "--scheduler", dask.address, "--fresh", "-v"]
     yield "over 1 GB for a Dask worker", study, "1024 MB that can be sent"
     os.truncate(built / "film.mp4", limits.PARCEL_BYTES - limits.MB)
-    yield "1,023 MB for a Dask worker", study, ""
+    yield "1,023 MB for a Dask worker", study, "1 was read"
 
 
 def cap():
