@@ -259,6 +259,8 @@ class MenuTrails:
         plain = humanise(folder.rpartition("/")[2])
         is_plain = is_an_entry and not (says_nothing(plain) or is_numbered(plain))
         name = self._group_over(folder) or self._folders.name_of(folder, by_its_front=not is_plain)
+        if self._folders.is_borrowed(folder, name):
+            name = self._folders.name_of(folder)
         # The menu's own groups say more than an English word from the address would.
         is_all_grouped = all(link.trail for page, link in menu if page is not self._titles.home)
         return "" if is_all_grouped and self._folders.is_borrowed(folder, name) else name
