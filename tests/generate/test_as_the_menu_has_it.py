@@ -171,6 +171,17 @@ def test_the_menu_tells_apart_pages_of_one_title(tmp_path):
     assert found["Pages"][1:] == ["Columns", "Add and remove"]
 
 
+def test_a_label_in_the_sites_script_comes_before_a_heading_that_spells_the_address(tmp_path):
+    site = docs(tmp_path, {"/options/": "options"}, menu=menu(("选项配置", "/options/")))
+    assert index_of(site).links[-1].title == "选项配置"
+
+
+def test_a_link_with_an_arrow_names_no_page_and_no_folder(tmp_path):
+    pages = {"/jobs/": "Jobs", "/jobs/a/": "Queues", "/jobs/b/": "Workers"}
+    shown = menu(("← all jobs", "/jobs/"), ("queues →", "/jobs/a/"), ("Workers", "/jobs/b/"))
+    assert set(outline(index_of(docs(tmp_path, pages, menu=shown)))["Jobs"]) == {*pages.values()}
+
+
 def test_a_separator_with_nothing_beside_it_is_dropped():
     assert [presentable(name) for name in ("Acme ::", "| Jobs", "Job::Queue")] == [
         "Acme",

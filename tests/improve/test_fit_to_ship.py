@@ -8,8 +8,8 @@ from fingerpost.generation.edits.arranging import shorten_root
 from fingerpost.generation.edits.draft import IndexDraft
 from fingerpost.generation.edits.pages import add_missing_pages
 from fingerpost.generation.menus import read_menus
+from fingerpost.generation.names import humanise
 from fingerpost.generation.selection import select_pages
-from fingerpost.generation.titles import humanise
 from fingerpost.jobs.generate.workflow import generate
 from fingerpost.site.opening import open_site
 from tests.generate.helpers import doc, docs, index_of, outline

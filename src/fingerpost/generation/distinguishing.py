@@ -11,7 +11,8 @@ from fingerpost.generation.grouping import OPTIONAL, MenuItem
 from fingerpost.generation.labels import is_generic, is_of_the_whole
 from fingerpost.generation.languages import headings_in
 from fingerpost.generation.layout import IndexSection
-from fingerpost.generation.titles import Titles, humanise
+from fingerpost.generation.names import humanise
+from fingerpost.generation.titles import Titles
 from fingerpost.site.editions import FOLDER_NAMES
 
 #: A number or a code, such as `E1042`, which says nothing to one who does not know it.

@@ -17,7 +17,7 @@ from fingerpost.generation.grouping import OPTIONAL, MenuGroup, MenuItem, qualif
 from fingerpost.generation.labels import says_nothing
 from fingerpost.generation.languages import is_our_heading
 from fingerpost.generation.markup import entry_line
-from fingerpost.generation.titles import humanise
+from fingerpost.generation.names import humanise
 
 Member = MenuItem | MenuGroup
 M = TypeVar("M", bound=Member)

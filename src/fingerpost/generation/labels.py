@@ -15,6 +15,7 @@ _INTERFACE = re.compile(
     r"|on this page|in this (article|section)|this page|other formats|quick search|ask ai"
     r"|(search|filter)( docs| documentation)?(\.\.\.|…| ?(ctrl|⌘)? ?\+? ?k)"
     r"|(previous|next) (topic|page|chapter)|related topics|click here\b.*"
+    r"|part of|(powered|hosted|made|built|sponsored) (by|with)|[←‹⟵] ?\w.*|.*\w ?[→⟶]"
     r"|here|(read|learn) more|loading(\.\.\.|…)",
     re.I,
 )

@@ -12,14 +12,16 @@ from fingerpost.generation.folders import Folders, ancestors_of, parent_of
 from fingerpost.generation.grouping import Trail, common_start
 from fingerpost.generation.labels import (
     is_edition_name,
+    is_generic,
     is_interface_text,
     says_nothing,
     without_number,
 )
 from fingerpost.generation.menu_order import MenuOrder
 from fingerpost.generation.menus import MenuLink, menu_files, read_menu_file, read_menus
+from fingerpost.generation.names import humanise
 from fingerpost.generation.page_order import PageOrder
-from fingerpost.generation.titles import Titles, humanise
+from fingerpost.generation.titles import Titles
 from fingerpost.generation.versions import is_numbered
 from fingerpost.site.origin import text_of
 from fingerpost.site.pages import Page
@@ -259,8 +261,11 @@ class MenuTrails:
         plain = humanise(folder.rpartition("/")[2])
         is_plain = is_an_entry and not (says_nothing(plain) or is_numbered(plain))
         name = self._group_over(folder) or self._folders.name_of(folder, by_its_front=not is_plain)
-        if self._folders.is_borrowed(folder, name):
-            name = self._folders.name_of(folder)
+        if hub and self._folders.is_borrowed(folder, name):
+            # A front page that the menu calls "Overview" has the part's name for a title.
+            title = self._titles.options(hub)[0]
+            is_its_own = fold(title) == fold(self.labels.get(hub.url, "")) or is_generic(title)
+            name = name if is_its_own else title
         # The menu's own groups say more than an English word from the address would.
         is_all_grouped = all(link.trail for page, link in menu if page is not self._titles.home)
         return "" if is_all_grouped and self._folders.is_borrowed(folder, name) else name

@@ -5,7 +5,6 @@ from collections import Counter, deque
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from html import unescape
-from itertools import zip_longest
 from typing import NamedTuple
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
@@ -322,15 +321,16 @@ def _whole_pages(menu: list[MenuLink]) -> list[MenuLink]:
     inner = Counter(link.url for link in menu if link.is_inner)
     if not inner:
         return menu
-    seen, kept = {link.url for link in menu if not link.is_inner}, []
+    seen = {link.url for link in menu if not link.is_inner}
+    kept: list[MenuLink] = []
     for link in menu:
         if not link.is_inner:
             kept.append(link)
         elif link.url not in seen:
             seen.add(link.url)
             kept.append(link if link.heads or inner[link.url] == 1 else link._replace(label=""))
-    for n, (link, after) in enumerate(zip_longest(kept, kept[1:])):
-        is_alone = after is None or after.trail[: len(link.trail)] != link.trail
+    for n, link in enumerate(kept):
+        is_alone = all(k.trail[: len(link.trail)] != link.trail for k in kept[n + 1 : n + 2])
         if link.heads and is_alone and link.url in inner and link.trail[-1:] == (link.label,):
             kept[n] = link._replace(trail=link.trail[:-1], heads=False)
     return kept

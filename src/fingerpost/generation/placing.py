@@ -27,10 +27,11 @@ from fingerpost.generation.labels import (
 from fingerpost.generation.languages import language_name
 from fingerpost.generation.menu_trails import MenuTrails
 from fingerpost.generation.menus import MenuLink, read_contents
-from fingerpost.generation.names import presentable
+from fingerpost.generation.names import humanise, presentable
 from fingerpost.generation.page_order import PageOrder
+from fingerpost.generation.sentences import has_text
 from fingerpost.generation.shelves import collections_of
-from fingerpost.generation.titles import Titles, has_text, humanise
+from fingerpost.generation.titles import Titles
 from fingerpost.generation.versions import is_numbered, version_folder, version_name
 from fingerpost.site.content import is_housekeeping, is_of_a_flat_reference
 from fingerpost.site.origin import text_of

@@ -39,7 +39,8 @@ from fingerpost.site.site import Site
 _IS_SHORT = re.compile(r"[^ ,，。!！?？]{1,30}( [^ ,，。!！?？]{1,30}){0,3}")
 #: A release, as builders add it to a name. "Vue 3" and "OAuth 2.0" may be whole names.
 _RELEASE = re.compile(
-    r" (v?\d+\.\d[\w.+-]* (doc\w*|dokument\w*|документация|ドキュメント|文[档檔]|문서)"
+    r" ((v?\d+\.\d[\w.+-]*|(?-i:main|master|latest|stable|dev))"
+    r" (doc\w*|dokument\w*|документация|ドキュメント|文[档檔]|문서)"
     r"|v\d+\.\d[\w.+-]*|\d+\.\d+\.\d[\w.+-]*)$",
     re.I,
 )

@@ -25,14 +25,12 @@ from fingerpost.generation.names import (
     TITLE_CHARS,
     agree,
     by_its_file,
+    humanise,
     is_a_name,
     presentable,
     spells_the_file,
 )
-from fingerpost.generation.names import humanise as humanise
-from fingerpost.generation.names import title_parts as title_parts
 from fingerpost.generation.sentences import Sentences
-from fingerpost.generation.sentences import has_text as has_text
 from fingerpost.generation.site_name import name_of_site
 from fingerpost.generation.title_tags import TitleTags
 from fingerpost.generation.writing import has_other_script, language_shown_by
@@ -146,6 +144,11 @@ class Titles:
         others = [label, tag] if is_label_better else [tag, label]
         is_name = self._is_its_name(page, heading, tag, label)
         names = [heading, *others] if is_name else [others[0], heading, others[1]]
+        is_a_word = names[0].isalpha() and names[0][1:].islower()  # and no name in code
+        if is_a_word and has_other_script(label) and spells_the_file(names[0], page):
+            names.insert(0, label)  # the site's own language, ahead of the address's
+        if label and fold(names[0]) == fold(self.name):
+            names.insert(0, label)
         names += [self.name] * (fold(page.html.heading) == fold(self.name))
         names = [_BAR.split(name)[0] for name in names]
         if label and fold(label) != fold(heading):  # "Acme", on a page of "Acme Job Queue"

@@ -5,8 +5,9 @@ from collections.abc import Collection, Sequence
 
 from fingerpost.generation.grouping import OPTIONAL, MenuItem, qualified
 from fingerpost.generation.labels import says_nothing
+from fingerpost.generation.names import humanise
 from fingerpost.generation.selection import select_pages
-from fingerpost.generation.titles import humanise, titles_of
+from fingerpost.generation.titles import titles_of
 from fingerpost.site.content import linked_pages
 from fingerpost.site.pages import Page
 from fingerpost.site.site import Site

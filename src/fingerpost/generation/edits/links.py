@@ -22,8 +22,9 @@ from fingerpost.generation.edits.draft import (
     without_emptied,
 )
 from fingerpost.generation.markup import entry_line, href
+from fingerpost.generation.names import title_parts
 from fingerpost.generation.selection import best_address, select_pages
-from fingerpost.generation.titles import title_parts, titles_of
+from fingerpost.generation.titles import titles_of
 from fingerpost.generation.versions import versions_in
 from fingerpost.site.editions import FOLDER_NAMES
 from fingerpost.site.pages import Page

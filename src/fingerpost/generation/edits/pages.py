@@ -29,7 +29,8 @@ from fingerpost.generation.index import Wishes, generate_index, name_in, page_it
 from fingerpost.generation.labels import says_nothing
 from fingerpost.generation.layout import IndexSection, Style, section_lines, sections_of
 from fingerpost.generation.markup import entry_line
-from fingerpost.generation.titles import has_text, titles_of
+from fingerpost.generation.sentences import has_text
+from fingerpost.generation.titles import titles_of
 from fingerpost.site.site import Site
 
 #: A list of the owner's takes in this many new entries, or twice its own number.

@@ -30,7 +30,7 @@ from fingerpost.generation.index import MOST_BUDGET, page_items
 from fingerpost.generation.labels import says_nothing
 from fingerpost.generation.languages import language_name
 from fingerpost.generation.layout import Style
-from fingerpost.generation.titles import humanise
+from fingerpost.generation.names import humanise
 from fingerpost.site.editions import FOLDER_NAMES
 from fingerpost.site.kinds import kind_by_name
 from fingerpost.site.pages import Page
