@@ -93,9 +93,11 @@ def test_each_panel_needs_its_label_unless_it_names_itself(html, markdown, is_de
     assert found.problems == [("tab-labels", "warning", 8)] * is_detached
 
 
-@pytest.mark.parametrize(("link", "is_lost"), [("here", True), ("[here](/)", False)])
+@pytest.mark.parametrize(
+    ("link", "is_lost"), [("here", True), ("[here](/)", False), ("[here](/index.llms.md)", False)]
+)
 def test_twins_that_drop_the_addresses_of_links_are_one_finding(link, is_lost):
-    changes = {}
+    changes = {"/index.llms.md": twin("Widget", "All about Widget.")} if "llms" in link else {}
     for name, text in TEXTS.items():
         said = f"{text} More on how to {name} it is "
         changes[f"/{name}.html"] = page(name.title(), f"{said}<a href='/'>here</a>.")

@@ -387,7 +387,8 @@ def flattened_headings(copy: Copy) -> Iterator[Damage]:
 
 def _has_no_links(copy: Copy) -> bool:
     texts = (text for text in copy.cut.paragraphs if ("]" in text or "<" in text or "`_" in text))
-    links = sum(sum(map(t.count, _LINK_MARKS)) - t.count("![") for t in texts if "llms" not in t)
+    own = (text for text in texts if "llms.txt" not in text and "llms-full.txt" not in text)
+    links = sum(sum(map(text.count, _LINK_MARKS)) - text.count("![") for text in own)
     return not copy.cut.is_source and 10 * links < len(copy.pages)
 
 
