@@ -5,7 +5,7 @@ import random
 import pytest
 
 from fingerpost.core import limits
-from fingerpost.core.errors import SiteTooLarge
+from fingerpost.core.errors import CouldNotMeasure
 from fingerpost.site.origin import done, make_response
 from fingerpost.site.scope import Scope
 from fingerpost.site.snapshot import Snapshot
@@ -25,7 +25,7 @@ def test_no_more_is_asked_for_once_the_answers_in_hand_pass_the_limit(monkeypatc
     monkeypatch.setattr(limits, "SNAPSHOT_BYTES", 9500)
     origin = Noise()
 
-    with pytest.raises(SiteTooLarge, match="over the limit"):
+    with pytest.raises(CouldNotMeasure, match="over the limit"):
         Snapshot(origin, Scope(BASE)).visit_all(f"{BASE}{n}.pdf" for n in range(200))
 
     assert origin.asked == 10

@@ -39,10 +39,6 @@ class CouldNotMeasure(FingerpostError):
     exit_code = 3
 
 
-class SiteTooLarge(CouldNotMeasure):
-    """More of a site was fetched than may be held. Nothing more is asked of it."""
-
-
 class SiteBlocked(CouldNotMeasure):
     """The site answered, and refused: robots.txt, a login or a bot challenge."""
 

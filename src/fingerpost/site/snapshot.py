@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from concurrent.futures import Future, wait
 
 from fingerpost.core import limits, urls
-from fingerpost.core.errors import CouldNotMeasure, SiteTooLarge
+from fingerpost.core.errors import CouldNotMeasure
 from fingerpost.core.parallel import NotInAWorker, is_worker
 from fingerpost.core.progress import Progress
 from fingerpost.core.responses import Accept, Problem, Response, Visit
@@ -132,7 +132,7 @@ class Snapshot:
 
     def _require_room(self) -> None:
         if self._bytes > limits.SNAPSHOT_BYTES:
-            raise SiteTooLarge(
+            raise CouldNotMeasure(
                 f"{self._scope.base_url} is over the limit of "
                 f"{limits.SNAPSHOT_BYTES // limits.MB:,}"
                 " MB, compressed. Measure less with --max-pages or --exclude."
