@@ -189,7 +189,9 @@ def test_a_dead_link_is_told_what_its_address_suggests(path, said):
 @pytest.mark.parametrize(("path", "severity"), [("/blog/draft", "note"), ("/usage", "warning")])
 def test_an_empty_post_needs_no_twin(path, severity):
     pointer = f'<link rel="alternate" type="text/markdown" href="{path}.md">'
-    replies = widget({f"{path}.html": page("Draft", "Draft", head=pointer)}, menu=[f"{path}.html"])
+    replies = widget(
+        {f"{path}.html": page("Draft", "A first draft", head=pointer)}, menu=[f"{path}.html"]
+    )
 
     assert severities(built(replies), "discovery-link") == [severity]
 
