@@ -16,6 +16,7 @@ from fingerpost.generation.edits.draft import (
     Proposal,
     is_guidance,
     listings,
+    parts_in,
     prose_in,
     without_emptied,
 )
@@ -159,7 +160,8 @@ def _split(
         children[url] = _child_text(index, name, title, part, intros)
         moved.append((title, url, part))
         if section.line and section not in index.sections:
-            lines.replace(section.line, section.line, f"## {escape(section.title)}", "")
+            marks = "#" if section.line in parts_in(index) else "##"
+            lines.replace(section.line, section.line, f"{marks} {escape(section.title)}", "")
     contents = [_contents(title, part, name) for title, _, part in moved]
     for (title, url, part), notes, (headings, titles) in zip(
         moved, descriptions_of(contents), contents, strict=True

@@ -46,15 +46,20 @@ def asides(
 def _passed_over(
     site: Site, items: Sequence[MenuItem], listed: dict[str, list[Page]]
 ) -> Iterator[str]:
-    """In no menu, and not on the front page that lists what the owner does of their folder."""
-    shown = {}
+    """In no menu, and not on the front page that lists what the owner does of their folder.
+
+    Where a menu has that folder's pages, they are guides, and one that it lacks was forgotten.
+    """
+    shown: dict[str, set[Page | None]] = {}
+    in_menus = {item.page for item in items if item.label}
     for front in (i.page for i in items if i.page and i.page is not titles_of(site).home):
-        if len(own := listed.get(front.stem, [])) >= _A_LIST:
+        own = listed.get(front.stem, [])
+        if len(own) >= _A_LIST and 2 * len(in_menus.intersection(own)) < len(own):
             linked = set(map(site.pages.find, front.html.links))
             if 4 * len(linked.intersection(own)) >= 3 * len(own):
                 shown[front.stem] = linked
-    for page in (item.page for item in items if item.page and not item.label):
-        if page not in shown.get(parent_of(page.stem), [page]):
+    for page in (item.page for item in items if item.page and item.page not in in_menus):
+        if page not in shown.get(parent_of(page.stem), {page}):
             yield page.url
 
 
