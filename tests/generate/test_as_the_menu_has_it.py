@@ -115,6 +115,21 @@ def test_a_folder_on_a_site_in_another_language_goes_by_the_link_into_it(tmp_pat
     assert list(outline(index_of(docs(tmp_path, parts, menu=top)))) == ["概览", "部署", "管理员"]
 
 
+@pytest.mark.parametrize(
+    ("label", "section"),
+    [("插件约定", "开始"), ("概述", "插件约定")],
+    ids=["a page's", "the part's"],
+)
+def test_a_front_pages_title_names_its_part_unless_it_is_an_entrys(tmp_path, label, section):
+    guide = [(f"指南{n}", f"/guide/{n}/") for n in range(4)]
+    own = [("插件约定", "/plugin/"), *((f"插件{n}", f"/plugin/{n}/") for n in range(3))]
+    shown = menu(("开始", [(label, "/plugin/"), own[1]]), ("方法", own[2:]))
+    top = f"<header>{links([guide[0], ('首页', '/')])}</header><a href='/plugin/'>插件</a>"
+    found = outline(index_of(site_of(tmp_path, (guide, menu(*guide)), (own, shown), top=top)))
+    assert "插件0" in found[section]
+    assert "插件1" not in found.get("开始", [])
+
+
 def test_each_version_is_named_where_one_is(tmp_path):
     old = pages_in("/v1", "Basics", "Tips", "Cron")
     new = pages_in("/v2/start", "Install", "Configure"), pages_in("/v2/jobs", "Queues", "Workers")

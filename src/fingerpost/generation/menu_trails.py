@@ -260,11 +260,16 @@ class MenuTrails:
         )
         plain = humanise(folder.rpartition("/")[2])
         is_plain = is_an_entry and not (says_nothing(plain) or is_numbered(plain))
-        name = self._group_over(folder) or self._folders.name_of(folder, by_its_front=not is_plain)
+        name = self._group_over(folder)
+        # One of this menu's own groups does not stand over the others.
+        tops = {link.trail[:1] for _, link in menu} - {()}
+        if not name or {(name,)} < tops:
+            name = self._folders.name_of(folder, by_its_front=not is_plain)
         if hub and self._folders.is_borrowed(folder, name):
             # A front page that the menu calls "Overview" has the part's name for a title.
             title = self._titles.options(hub)[0]
-            is_its_own = fold(title) == fold(self.labels.get(hub.url, "")) or is_generic(title)
+            labels = {fold(link.label) for page, link in menu if page is hub and not link.heads}
+            is_its_own = fold(title) in labels or is_generic(title)
             name = name if is_its_own else title
         # The menu's own groups say more than an English word from the address would.
         is_all_grouped = all(link.trail for page, link in menu if page is not self._titles.home)
