@@ -86,13 +86,22 @@ def test_a_bundle_has_the_owners_sound_twin_with_links_that_hold(tmp_path, bundl
     said = re.sub("</?p>", "\n\n", prose("/p0/", 2))
     twin = (
         "---\nid: a\n---\n> See [llms.txt](/llms.txt).\n\n"
-        f"# Part 0\n{said}[Next](../p1/) `pots[0](tin)`\n"
+        f"# Part 0[¶](#part-0)\n{said}[Next](../p1/) `pots[0](tin)`\n"
     )
     site = docs(tmp_path, PAGES, {"p0/index.md": twin})
     text = bundled(rewrite(site, 1, "{title}<div>Ada, under 1 min</div>{text}"))
 
     assert f"[Next]({BASE}p1/) `pots[0](tin)`" in text
-    assert not re.search("left out|id: a|See", text)
+    assert not re.search("left out|id: a|See|¶", text)
+
+
+@pytest.mark.parametrize("line", ["[TABLE]", "[Skip to main content](#main)"])
+def test_a_bundle_passes_over_an_owners_twin_with_a_mark_or_a_control(tmp_path, bundled, line):
+    said = re.sub("</?p>", "\n\n", prose("/p0/", 2))
+    site = docs(tmp_path, PAGES, {"p0/index.md": f"# Part 0\n\n{line}{said}"})
+    text = bundled(rewrite(site, 1, "{title}{text}"))
+
+    assert line not in text and "left out" not in text
 
 
 def test_a_bundle_has_the_sites_name_and_the_order_of_the_index(tmp_path, bundled):

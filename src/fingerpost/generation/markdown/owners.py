@@ -1,10 +1,11 @@
 """An owner's Markdown of a page: whether ours is as good in all parts, and its form in a bundle."""
 
 import re
+from collections.abc import Iterable
 
 from selectolax.lexbor import LexborHTMLParser
 
-from fingerpost.core.generators.markup import SOURCE_SYNTAX, TEMPLATE_SYNTAX
+from fingerpost.core.generators.markup import INTERFACE_WORDS, SOURCE_SYNTAX, TEMPLATE_SYNTAX
 from fingerpost.formats.links import move_addresses
 from fingerpost.generation.markdown.links import absolute
 from fingerpost.generation.markdown.rendered import Rendered, as_inline, only_words, squeezed
@@ -19,8 +20,10 @@ _PARTS = (
 )
 #: Other twins may link to them.
 _ANCHORS = "a:is([id], [name]):not([href])"
-#: The letters by which a heading or an item is known again.
+#: The letters by which a heading is known again.
 _OPENING = 20
+#: What the page shows as text, and the owner's source may have as a list.
+_ESCAPED_ITEM = re.compile(r"^[ >]*(?:\\[-*+]|\d+\\[.)]) ", re.M)
 _PROSE = "p, li, td, h2, h3, h4, h5, h6"
 _FRONT_MATTER = re.compile(r"---\r?\n\w[\w-]*:.*?\n---\r?\n", re.S)
 #: What is no word of the author's: a table's stand-in, an icon's name, a directive, attributes,
@@ -32,6 +35,10 @@ _MARKUP = re.compile(
 )
 #: Blank lines at the top, and a quotation there that points to the index.
 _POINTER = re.compile(r"\A\n*(?:(?=(?:>.*\n)*?>.*llms(?:-full)?\.txt)(?:>.*\n)+\n*)?")
+_PERMALINK = re.compile(r"^(#{1,6} .*?) ?\[[\u200b¶#]?\]\(#.*\)$", re.M)
+_TARGET = re.compile(r"\]\(.*\)")
+#: The most characters in a label with its link.
+_LINE = 150
 _RELATIVE = re.compile(r"\]\((?![#<)]|[a-zA-Z][\w+.-]*:)")
 #: Stands where markup was. A phrase ends there, and at a number, which may only be out of date.
 _GAP = "\ufffd"
@@ -44,9 +51,18 @@ def front_matter_of(twin: str) -> str:
     return f"{found[0]}\n" if found else ""
 
 
+def has_controls(paragraphs: Iterable[str], page_text: str) -> bool:
+    """Whether one is a control's label that is no part of the page's main text."""
+    lines = (_TARGET.sub("", text).strip("#[]* ") for text in paragraphs if len(text) < _LINE)
+    return any(
+        INTERFACE_WORDS.fullmatch(squeezed(text)) and text not in page_text for text in lines
+    )
+
+
 def as_part_of_bundle(twin: str, url: str, title: str) -> str:
-    """Under its title, without its pointers to the index, and with links that hold from afar."""
+    """Under its title, without permalinks or a pointer to the index, and with links that hold from afar."""
     text = _POINTER.sub("", _body(twin).replace("\r\n", "\n").strip(), count=1)
+    text = _PERMALINK.sub(r"\1", text)
     heading, _, rest = (text if text.startswith("# ") else f"# {escape(title)}\n{text}").partition(
         "\n"
     )
@@ -68,7 +84,9 @@ def loses_to(ours: str, theirs: str, page_text: str) -> bool:
     mine, other = Rendered(_body(ours)), Rendered(_body(theirs))
     if any(len(mine.tree.css(part)) < len(other.tree.css(part)) for part in _PARTS):
         return True
-    if other.tree.css_first(_ANCHORS) is not None or _flattens(mine, other):
+    if other.tree.css_first(_ANCHORS) is not None or _loses_headings(mine, other):
+        return True
+    if len(_ESCAPED_ITEM.findall(ours)) > len(_ESCAPED_ITEM.findall(theirs)):
         return True
     kept, shown = _without_spaces(mine.spaced), squeezed(page_text)
     words = {squeezed(word) for node in other.tree.css(_PROSE) for word in node.text().split()}
@@ -91,18 +109,14 @@ def _code_lines(twin: Rendered) -> list[str]:
     return [line.rstrip() for code in twin.code for line in code.split("\n") if line.strip()]
 
 
-def _flattens(mine: Rendered, other: Rendered) -> bool:
-    """Whether a heading or an item of theirs is plain text in ours. A short item may be a tab."""
-    for selectors, least in (("h1, h2, h3, h4, h5, h6", 1), ("li", _OPENING)):
-        ours, theirs = (
-            [only_words(squeezed(node.text())) for node in each.tree.css(selectors)]
-            for each in (mine, other)
-        )
-        kept = "\n".join(ours)
-        openings = (text[:_OPENING] for text in theirs if len(text) >= least)
-        if any(text not in kept and text in mine.words for text in openings):
-            return True
-    return False
+def _loses_headings(mine: Rendered, other: Rendered) -> bool:
+    """A comment in code that has lost its fence only looks like one."""
+    ours, theirs = (
+        [only_words(squeezed(node.text())) for node in each.tree.css("h1, h2, h3, h4, h5, h6")]
+        for each in (mine, other)
+    )
+    kept = "\n".join([*ours, *(only_words(squeezed(code)) for code in mine.code)])
+    return any(text[:_OPENING] not in kept and text[:_OPENING] in mine.words for text in theirs)
 
 
 def _says_more(theirs: str, mine: Rendered) -> bool:

@@ -7,12 +7,13 @@ from dataclasses import replace
 from fingerpost.core import urls
 from fingerpost.formats.llms_txt import LlmsTxt
 from fingerpost.generation.bundle import Bundle, bundle_of
-from fingerpost.generation.markdown.owners import as_part_of_bundle
+from fingerpost.generation.markdown.owners import as_part_of_bundle, has_controls
 from fingerpost.generation.markup import index_head
 from fingerpost.generation.selection import best_address, select_pages, twin_of
 from fingerpost.generation.titles import titles_of
 from fingerpost.generation.twins import LINK_BACK
-from fingerpost.jobs.improve.twins import verdict_on_twin
+from fingerpost.jobs.improve.twins import faults_of_twin
+from fingerpost.lint.copies import Copy
 from fingerpost.site.origin import text_of
 from fingerpost.site.pages import Page, is_source
 from fingerpost.site.site import Site
@@ -58,7 +59,14 @@ def _sound_twins(site: Site) -> dict[Page, str]:
         twin = twin_of(site, page.url)
         if twin is None or is_source(twin.url) or best_address(site, page) == page.url:
             continue
-        if LINK_BACK not in (text := text_of(twin.final)) and verdict_on_twin(site, page).is_sound:
+        if LINK_BACK not in (text := text_of(twin.final)) and _is_sound(site, page, text):
             title = titles_of(site).options(page)[0]
             found[page] = as_part_of_bundle(text, twin.final.url, title)
     return found
+
+
+def _is_sound(site: Site, page: Page, text: str) -> bool:
+    copy = Copy(page.url, lambda: text, (page,))
+    if faults_of_twin(site, page) or copy.leftovers:
+        return False
+    return not has_controls(copy.cut.paragraphs, page.html.text)

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Collection
 from itertools import takewhile
-from typing import NamedTuple
 
 from fingerpost.browser.candidates import text_response
 from fingerpost.core import wording
@@ -44,21 +43,16 @@ _SHORT = 4000
 _STANDS_IN = re.compile(r"8<--|\{\{ ?[#<%]|\A\s*(?:<<<|\.\. \w+::)|\A.*\n?\Z")
 
 
-class Verdict(NamedTuple):
-    """On the twin that a page has."""
+def faults_of_twin(site: Site, page: Page) -> list[str]:
+    """Of the one that the page has."""
+    twin = site.twins[page.url]
 
-    faults: list[str]
-    #: It has none, nor any source that was never rendered.
-    is_sound: bool
+    def judge() -> list[str]:
+        text = text_of(twin.final)
+        has_mark = "[TABLE]" in text and "[TABLE]" not in page.html.text
+        return twin_faults(site, page, text) + ["It has `[TABLE]` in place of a table."] * has_mark
 
-
-def verdict_on_twin(site: Site, page: Page) -> Verdict:
-    def judge() -> Verdict:
-        text = text_of(site.twins[page.url].final)
-        faults = twin_faults(site, page, text)
-        return Verdict(faults, not (faults or Copy(page.url, lambda: text, (page,)).leftovers))
-
-    return site.reading(("twin's faults", page.url, site.twins[page.url].url), judge)
+    return site.reading(("faults of twin", page.url, twin.url), judge)
 
 
 class NewTwins:
@@ -75,8 +69,8 @@ class NewTwins:
         known = ((page, twin_of(site, page.url)) for page in pages if page.url not in places)
         theirs = [page for page, twin in known if twin and twin.url not in folder.ours]
         site.progress.stage("Comparing pages with their Markdown copies", len(theirs))
-        site.read_on_cores(lambda page: verdict_on_twin(site, page), theirs, site.progress)
-        faulty = [page for page in theirs if verdict_on_twin(site, page).faults]
+        site.read_on_cores(lambda page: faults_of_twin(site, page), theirs, site.progress)
+        faulty = [page for page in theirs if faults_of_twin(site, page)]
         #: What is wrong with the twin that it replaces, by page URL.
         self._faults: dict[str, str] = {}
         faults = zip(faulty, map_on_cores(self._fault, faulty), strict=True)
@@ -144,7 +138,7 @@ class NewTwins:
             if (twin := twin_of(site, page.url)) and twin.url in new
             if twin.url in self._folder.ours
             or page.url in self._faults
-            or not verdict_on_twin(site, page).faults
+            or not faults_of_twin(site, page)
         }
         code = "".join(node.text() for node in Rendered(ours).tree.css("code")) if twins else ""
 
@@ -162,7 +156,7 @@ class NewTwins:
         site, twin = self._site, self._site.twins[page.url]
         if is_source(twin.url) or self._folder.name_of(twin.url) is None:
             return ""
-        faults, text = verdict_on_twin(site, page).faults, text_of(twin.final)
+        faults, text = faults_of_twin(site, page), text_of(twin.final)
         copy = Copy(page.url, lambda: text, (page,))
         if not (copy.is_empty or copy.leftovers):
             if page is front_page(site):  # the rest is mostly banners
