@@ -36,6 +36,7 @@ FORMS = [
         NOTE + "<dl class=footnote><dt id=n1><a href=#r1>1</a><dd><p>Very.</p></dl>",
         "It is hot.[^1]\n\n[^1]: Very.",
     ),
+    ("<p>It is 0.9*** hot.</p>", r"0.9\*\*\* hot."),
     ("<p>It is hot.<sup><code>R1</code></sup></p>", "It is hot. `R1`"),
     (
         "<table><tr><th>To<th>Press<tr><td>Boil<td><kbd data-mac=Cmd-B data-linux=F2></kbd>"

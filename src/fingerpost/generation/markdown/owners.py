@@ -36,7 +36,7 @@ _MARKUP = re.compile(
 #: Blank lines at the top, and a quotation there that points to the index.
 _POINTER = re.compile(r"\A\n*(?:(?=(?:>.*\n)*?>.*llms(?:-full)?\.txt)(?:>.*\n)+\n*)?")
 _PERMALINK = re.compile(r"^(#{1,6} .*?) ?\[[\u200b¶#]?\]\(#.*\)$", re.M)
-_TARGET = re.compile(r"\]\(.*\)")
+_TARGET = re.compile(r"\]\([^()]*\)")
 #: The most characters in a label with its link.
 _LINE = 150
 _RELATIVE = re.compile(r"\]\((?![#<)]|[a-zA-Z][\w+.-]*:)")
@@ -60,7 +60,7 @@ def has_controls(paragraphs: Iterable[str], page_text: str) -> bool:
 
 
 def as_part_of_bundle(twin: str, url: str, title: str) -> str:
-    """Under its title, without permalinks or a pointer to the index, and with links that hold from afar."""
+    """Under its title, without permalinks or a pointer to the index, and with whole addresses."""
     text = _POINTER.sub("", _body(twin).replace("\r\n", "\n").strip(), count=1)
     text = _PERMALINK.sub(r"\1", text)
     heading, _, rest = (text if text.startswith("# ") else f"# {escape(title)}\n{text}").partition(

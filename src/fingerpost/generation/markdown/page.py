@@ -98,7 +98,8 @@ _CONTROLS = re.compile(f"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f{_BACKSLASH}{_NO_BREAK}-
 _SPECIAL = re.compile(
     r"(?=[<&`*_(])(?:"  # so that plain letters are passed at once
     rf"<(code|kbd|samp|{VERBATIM})[ >].*?</\1>|<[^>_*`\]&]*+[_*`\]&][^>]*>"
-    r"|(&lt;(?=[A-Za-z/!?])|&amp;(?=#?\w+;)|`|\*(?=[^\s<])|_(?<!\w_)_*(?=[^\s<])|(?<=\])\())",
+    r"|(&lt;(?=[A-Za-z/!?])|&amp;(?=#?\w+;)|`|\*(?=[^\s<])|(?<=\*)\*"
+    r"|_(?<!\w_)_*(?=[^\s<])|(?<=\])\())",
     re.S,
 )
 _PAIRED = re.compile(r"(?:[^\[\]\\]++|\[[^\[\]\\]*+\])*+")
