@@ -2,8 +2,10 @@
 
 import pytest
 
+from fingerpost.generation.twins import doubt_of
 from fingerpost.jobs.check.workflow import check
 from fingerpost.jobs.generate.workflow import generate
+from fingerpost.site.opening import open_site
 from tests.generate.helpers import doc, docs, files_in
 from tests.generate.kinds import prose
 from tests.improve.test_in_place import run
@@ -60,7 +62,10 @@ def test_text_that_stands_on_many_pages_is_no_twin_of_any(tmp_path):
     site = site_with(tmp_path, main, paths=list(PAGES)[:4])
     generate(site, out=site, twins=True)
     assert [(site / f"p{n}/index.md").exists() for n in (3, 4)] == [False, True]
-    assert f"({BASE}p3/)" in (site / "llms.txt").read_text()
+    with open_site(site) as opened:
+        assert (
+            doubt_of(opened, opened.pages.find(f"{BASE}p0/")).reason == "says what other pages say"
+        )
 
 
 def test_our_twin_goes_once_it_cannot_be_trusted(tmp_path):
