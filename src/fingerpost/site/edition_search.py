@@ -147,7 +147,8 @@ class EditionSearch:
             if aspect == "version":
                 # Read the Docs lists only each version's root, so the menus there have to tell.
                 unsure = likeliest_first(n for n in unsure if len(trees[n] - {""}) < 2)[:_VERSIONS]
-                for folder in repeating_versions(clues, parent, trees):
+                listed = clues.listed if self._follows_any_version else []
+                for folder in repeating_versions(clues, parent, trees, listed):
                     self._declare_version(folder)
             self._open({f"{parent}{n}/": self._way_in(f"{parent}{n}/") for n in unsure})
         for axis in found.axes:

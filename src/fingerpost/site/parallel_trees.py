@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from fingerpost.core import urls
@@ -93,8 +93,10 @@ def repeating_folders(clues: Clues) -> Iterator[str]:
     return (name for name in sorted(pages) if repeated[name] >= max(2, pages[name] / 2))
 
 
-def repeating_versions(clues: Clues, parent: str, versions: Trees) -> Iterator[str]:
-    """Folders beside versions that repeat them, such as `branch-3.9` or `latest-tag`."""
+def repeating_versions(
+    clues: Clues, parent: str, versions: Trees, listed: Sequence[str]
+) -> Iterator[str]:
+    """Folders beside versions that repeat them: `branch-3.9`, or one that has most of `listed`."""
     versioned = set().union(*versions.values())
     trees: defaultdict[str, set[str]] = defaultdict(set)
     for path in clues.paths:
@@ -106,7 +108,7 @@ def repeating_versions(clues: Clues, parent: str, versions: Trees) -> Iterator[s
         words = re.split("[-_@]", name)
         is_named = re.search(r"\d", name) or any(map(FOLDER_NAMES["version"].fullmatch, words))
         smaller = min(len(tree), len(versioned))
-        is_listed = 2 * sum(path.startswith(folder) for path in clues.listed) > len(clues.listed)
+        is_listed = 2 * sum(path.startswith(folder) for path in listed) > len(listed)
         if (is_named or is_listed or clues.home.startswith(folder)) and shared >= max(
             2, smaller / 2
         ):
