@@ -246,3 +246,11 @@ def test_llms_txt_decides_between_the_cname_file_and_the_canonical_link(tmp_path
     with open_site(write_site(tmp_path, files)) as site:
         assert site.base_url == used
     assert other in cautions(tmp_path)
+
+
+def test_the_address_stays_when_entries_lead_to_twins(tmp_path):
+    files = tree("", head=lambda name: f'<link rel="canonical" href="{BASE}{name}.html">')
+    files["alpha.html"] += links((name, f"{BASE}acme/{name}.html") for name in ("bravo", "charlie"))
+    files |= {f"{name}.md": f"# {name}" for name in ("alpha", "bravo", "charlie")}
+    with open_site(write_site(tmp_path, files | {"llms.txt": index("acme/", ".md")})) as site:
+        assert site.base_url == BASE + "acme/"

@@ -11,6 +11,7 @@ from fingerpost.core.responses import Response
 from fingerpost.formats.links import plain_addresses
 from fingerpost.formats.llms_txt import parse_llms_txt
 from fingerpost.formats.sitemap import parse_sitemap
+from fingerpost.site.crawl import spellings
 from fingerpost.site.editions import FOLDER_NAMES, RELEASED
 from fingerpost.site.kinds import kind_by_name
 from fingerpost.site.origin import text_of
@@ -175,7 +176,9 @@ def _by_own_links(site: Site, claimed: str) -> str:
     if len(set(folders)) < len(folders):  # a base path that was added twice
         return claimed
     paths = [url[len(other) :] for url in listed if url.startswith(other)][: 4 * _SAMPLE]
-    visits = site.snapshot.visit_all(site.base_url + path for path in paths)
+    # An entry may lead to a twin, and only its page has the links.
+    named = (url for path in paths for url in spellings(site.base_url + path))
+    visits = site.snapshot.visit_all(named)
     pages = [site.home.final, *(visit.final for visit in visits)]
     # One link may be the template's pointer to llms.txt, made from the same wrong setting.
     is_other = own_links_work(site, other, pages) > max(1, own_links_work(site, claimed, pages))
