@@ -1,5 +1,7 @@
 """An owner's llms.txt gains what it lacks where the owner would have put it, and no more moves."""
 
+from functools import partial
+
 import pytest
 
 from fingerpost.generation.edits.arranging import shorten_root, split_index
@@ -168,3 +170,9 @@ def test_the_screen_says_why_the_site_is_left_with_no_whole_bundle(tmp_path):
     result = run(docs(tmp_path, dict(USING), {"llms-full.txt": "# Acme\n\nNever retry a job.\n"}))
     assert result.no_bundle.endswith("It stays, as it has words of its own.")
     assert result.no_bundle in repr(improve_blocks(result))
+
+
+def test_a_short_list_moves_only_as_a_last_resort(tmp_path):
+    sizes = {"Basics": 10, "Tools": 7, "Hooks": 4, "Calls": 12}
+    last_resort = partial(shorten_root, is_free=lambda _: True, fewest=5)
+    assert moved(tmp_path, sizes, last_resort) == ["Tools", "Calls"]

@@ -61,6 +61,8 @@ class _Root(NamedTuple):
     goal: int
     #: The characters that say what a child holds. None is as many as `generate` would write.
     notes: int | None = None
+    #: A list with fewer entries stays.
+    fewest: int = _FEWEST
 
 
 class _Move(NamedTuple):
@@ -77,9 +79,11 @@ def split_index(site: Site, draft: IndexDraft, is_free: IsFree = lambda _: True)
     return _divided(site, draft, _long(draft, SPLIT_PAST), _Root(MOST_BUDGET), is_free)
 
 
-def shorten_root(site: Site, draft: IndexDraft, is_free: IsFree, goal: int = 0) -> Proposal | None:
+def shorten_root(
+    site: Site, draft: IndexDraft, is_free: IsFree, goal: int = 0, fewest: int = _FEWEST
+) -> Proposal | None:
     """As `split_index`, whatever the root's size, and until it has `goal` tokens."""
-    return _divided(site, draft, _long(draft, 0), _Root(goal, notes=50), is_free)
+    return _divided(site, draft, _long(draft, 0), _Root(goal, notes=50, fewest=fewest), is_free)
 
 
 def _long(draft: IndexDraft, root: int) -> list[LlmsTxt]:
@@ -146,7 +150,7 @@ def _split(
     lines, children, moved = Lines(index), {}, []
     name = name_in(site, index)
     sections = _families(index, lines) if root.notes else index.sections
-    chosen = _fewest(list(_moves(site, index, draft, sections)), index, root.goal)
+    chosen = _fewest(list(_moves(site, index, draft, sections, root.fewest)), index, root.goal)
     linked = [e.title for e in listings(index) if e.link and e.link.url in draft.texts]
     named = [(section.title, title) for section, _, title, _ in chosen]
     titles = _told_apart(named, linked, [section.title for section in sections])
@@ -173,7 +177,7 @@ def _split(
 
 
 def _moves(
-    site: Site, index: LlmsTxt, draft: IndexDraft, sections: Sequence[Section]
+    site: Site, index: LlmsTxt, draft: IndexDraft, sections: Sequence[Section], fewest: int
 ) -> Iterator[_Move]:
     lines, style, prose = Lines(index), style_of(site), prose_in(index)
     loose = tuple(entry for entry in index.entries if not entry.section)
@@ -203,7 +207,7 @@ def _moves(
         for title, part in parts_of(section.title or style.loose, blocks, most, style):
             stays = (is_all and len(part) == len(blocks)) or is_no_part(title, style)
             stays |= opens and part[0] is own[0] and _is_a_way_in(part)
-            stays |= len(part) < _FEWEST or _tokens(part) < _LEAST
+            stays |= len(part) < fewest or _tokens(part) < _LEAST
             if not stays and any(site.scope.on_host(b.entry.links[0].url) for b in part):
                 yield _Move(section, blocks, title, part)
 

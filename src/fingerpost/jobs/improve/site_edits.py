@@ -1,6 +1,6 @@
 """The edits to a built site, in the order in which `--in-place` makes them."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 
 from fingerpost.browser.candidates import text_response
@@ -35,6 +35,12 @@ from fingerpost.site.pages import Page
 from fingerpost.site.site import Site
 
 _BUNDLE = "llms-full.txt"
+#: The ways to shorten a root, mildest first: the tokens to leave, and the fewest entries to move.
+_STEPS = ((LEAST_BUDGET // 2, 8), (0, 5))
+#: A reader that would still pay more than by browsing must pay only this share of what it does.
+_RELIEF = 2 / 3
+
+_Tried = tuple[Proposal | None, IndexScore]
 
 
 def is_private(site: Site, page: Page) -> bool:
@@ -274,11 +280,11 @@ class SiteEdits:
 
         A hop costs a real agent a turn, which no keyless reader prices. So a root of ordinary
         size is divided only for a reader that would pay more than by browsing, and would
-        then pay no more. A small one never is.
+        then pay no more, or far less. A small one never is.
         """
         editing, is_free = self._editing, self._folder.is_free
 
-        def served(divided: Proposal | None) -> tuple[Proposal | None, IndexScore]:
+        def served(divided: Proposal | None) -> _Tried:
             """A bundle that did not pay beside a whole list may spare a searching reader the hop.
 
             It shares the credit only if it adds to what the child indexes gain by themselves.
@@ -295,17 +301,22 @@ class SiteEdits:
         split, score = served(arranging.split_index(self._site, self._draft, is_free))
         is_long = split or count_tokens(self._draft.root.text) > LEAST_BUDGET
         if is_long and (hurt := editing.hurt(score, editing.browsing)):
-            most = arranging.shorten_root(self._site, self._draft, is_free)
-            short, after = served(most)
-            if (left := editing.hurt(after, editing.browsing)) < hurt:
-                fewer = arranging.shorten_root(self._site, self._draft, is_free, LEAST_BUDGET)
-                if fewer and fewer != most:
-                    milder = served(fewer)
-                    if editing.hurt(milder[1], editing.browsing) <= left:
-                        short, after = milder
-                if editing.attempt("shorten-root", short, LARGE_EDIT, after):
-                    return
+            steps = [arranging.shorten_root(self._site, self._draft, is_free, *s) for s in _STEPS]
+            tried = (served(each) for n, each in enumerate(steps) if each and each not in steps[:n])
+            short, after = self._mildest(tried, hurt)
+            if editing.attempt("shorten-root", short, LARGE_EDIT, after):
+                return
         editing.attempt("split", split, LARGE_EDIT, score)
+
+    def _mildest(self, tried: Iterable[_Tried], hurt: set[str]) -> _Tried:
+        """The first that leaves fewer readers `hurt`, or else the first that relieves one."""
+        editing, relieving = self._editing, list[_Tried]()
+        for short, after in tried:
+            if editing.hurt(after, editing.browsing) < hurt:
+                return short, after
+            if min(map(editing.ratios(after).__getitem__, hurt)) <= _RELIEF:
+                relieving.append((short, after))
+        return relieving[0] if relieving else (None, editing.now)
 
     def _beside_pages(self) -> str | None:
         """The place for an index where the pages are all in one folder, such as `/stable/`."""
