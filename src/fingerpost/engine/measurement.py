@@ -182,6 +182,7 @@ class Measurement:
         fields["site"] = fields["site"].model_copy(update={"health": health})
         if health.cause and not any(health.cause in c.sentence for c in self.whole.comparisons[:1]):
             fields["notes"] = (health.cause, *fields["notes"])
+        fields["notes"] = tuple(dict.fromkeys(fields["notes"]))
         return shape(**fields | own)
 
 

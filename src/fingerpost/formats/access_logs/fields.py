@@ -263,7 +263,9 @@ def _picker(places: Mapping[str, Sequence[Place]], extras: Mapping[str, Place]) 
         core_schema.str_schema(coerce_numbers_to_str=True), default="", on_error="default"
     )
     fields = {
-        name: core_schema.typed_dict_field(anything, required=False, validation_alias=[*place])
+        name: core_schema.typed_dict_field(
+            anything, required=False, validation_alias=list[str | int](place)
+        )
         for name, place in extras.items()
     }
     for name, choices in places.items():

@@ -18,13 +18,12 @@ def mark_footnotes(main: LexborNode) -> None:
     links = select(main, FOOTNOTE_LINKS)
     if not links:
         return
-    notes = {n.id: n for box in main.css(FOOTNOTES) for n in box.css(":is(li, aside, dt, div)[id]")}
+    named = (n for box in main.css(FOOTNOTES) for n in box.css(":is(li, aside, dt, div)[id]"))
+    notes = {note.id or "": note for note in named}
     labels: dict[str, str] = {}
     for link in reversed(links):
-        name, label = (
-            (link.attrs.get("href") or "")[1:],
-            words_of(link).strip("[]").partition(":")[0],
-        )
+        name = (link.attrs.get("href") or "")[1:]
+        label = words_of(link).strip("[]").partition(":")[0]
         if name in notes and label.isdecimal():
             mark = f"[^{labels.setdefault(name, label)}]"
         elif name in notes or link.css_matches(".footnote-reference"):
@@ -34,7 +33,7 @@ def mark_footnotes(main: LexborNode) -> None:
         holder = link.parent or link
         is_raised = holder.tag == "sup" and words_of(holder) == words_of(link)
         (holder if is_raised else link).replace_with(mark)
-    lists = {}
+    lists: dict[int, LexborNode] = {}
     for name, note in reversed(notes.items()):
         if name in labels:
             lists |= {note.parent.mem_id: note.parent} if note.tag == "li" and note.parent else {}
