@@ -85,6 +85,8 @@ class Improvement(Result):
     """Those of the `notes` that the owner should act on before the files are deployed."""
     no_bundle: str = ""
     """Why `--in-place` wrote no llms-full.txt, where the site lacks a whole one."""
+    pages_found: int = 0
+    """Pages that only a broken link was meant for. `measure` does not find them before the fix."""
     maker: Maker | None = None
     picks: PickComparison | None = None
     """With a model, on the held-out questions: the new index against the one just before the

@@ -30,7 +30,11 @@ def _screen(result: Improvement, edits: list[Edit], count: int) -> Iterator[Bloc
         "twin" in edit.summary for edit in edits
     )
     weighed = " Pages are weighed by demand." * bool(result.weights)
-    yield Paragraph(wording.TOKENS + f" {wording.TWINS}" * has_twins + weighed, "quiet")
+    found = (
+        f" Reach counts {wording.counted(result.pages_found, 'page')} that `measure` could not "
+        "find behind a broken link."
+    ) * bool(result.pages_found)
+    yield Paragraph(wording.TOKENS + f" {wording.TWINS}" * has_twins + weighed + found, "quiet")
     if edits:
         yield Heading(_what_changed(result))
         more = [f"{wording.counted(len(edits) - count, 'more edit')}: add --verbose."]

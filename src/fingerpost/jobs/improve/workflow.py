@@ -89,7 +89,9 @@ def improve(
         describing.survey_site(opened)
         if built:
             in_folder.require_every_page(opened)
+        crawled = len(opened.pages)
         find_moved_pages(opened, link_checks(opened))
+        pages_found = len(opened.pages) - crawled
         live = live_draft(opened)
         draws = draw_cases(opened, fullest_arm(opened, live), cases)
         editing = EditTrials(opened, draws, live, budget, weigh_pages(opened, wanted))
@@ -124,6 +126,7 @@ def improve(
             new_links=handover.new_links(editing),
             cautions=tuple(cautions),
             no_bundle=no_bundle,
+            pages_found=pages_found,
             edits=editing.ranked() if changes or not built else (),
             tuning_cases=tuple(case.id for case in draws.tuning),
             maker=maker_of(opened),
