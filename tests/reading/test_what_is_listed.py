@@ -8,6 +8,7 @@ from fingerpost.engine.caveats import address_cautions, listing_cautions
 from fingerpost.generation.editions import other_editions
 from fingerpost.generation.selection import select_pages
 from fingerpost.generation.versions import keep_to_owners_version
+from fingerpost.site.base_url import doubt_about_base
 from fingerpost.site.opening import open_site
 from tests.generate.helpers import doc, docs, index_of
 from tests.generate.kinds import built, links, prose
@@ -254,3 +255,104 @@ def test_the_address_stays_when_entries_lead_to_twins(tmp_path):
     files |= {f"{name}.md": f"# {name}" for name in ("alpha", "bravo", "charlie")}
     with open_site(write_site(tmp_path, files | {"llms.txt": index("acme/", ".md")})) as site:
         assert site.base_url == BASE + "acme/"
+
+
+def test_a_reference_that_is_named_as_a_tool_is_listed(tmp_path):
+    fields = "".join(f"<h2>{n}</h2><p>The frame's {n}</p>" for n in ("name", "type", "alias"))
+    site = in_the_menu(tmp_path, {"frames": fields, "search": "<p>Type to start searching</p>"})
+    assert listed(site) == {"/frames/"}
+    assert "/search/" not in cautions(site)
+
+
+def test_a_print_view_takes_no_text_from_a_page_that_is_named_as_a_list(tmp_path):
+    text = "<p>" + "The archive resource unpacks a tar file into the folder you name. " * 4 + "</p>"
+    site = in_the_menu(tmp_path, {"archive": text, "_print": text + "<p>And all the rest.</p>"})
+    assert listed(site) == {"/archive/"}
+
+
+def test_a_page_in_the_menu_with_text_of_its_own_is_listed_or_named(tmp_path):
+    text = "<p>" + "Rotate the signing key before it expires, and tell each node. " * 3 + "</p>"
+    site = in_the_menu(tmp_path, {"keys": text})
+    page = site / "keys/index.html"
+    page.write_text(page.read_text().replace("<title", "<meta name=robots content=noindex><title"))
+    assert listed(site) == set()
+    assert "Not listed, as they say noindex: /keys/." in cautions(site)
+
+
+def test_a_page_that_no_edit_added_is_named(tmp_path):
+    with open_site(docs(tmp_path, TOPICS)) as site:
+        said = list(listing_cautions(site, {p.url for p in site.pages} - {f"{BASE}topic-3/"}))
+    assert said == ["Not listed, as no edit could add them: /topic-3/."]
+
+
+def test_notes_in_capitals_that_nothing_links_to_are_left_out_and_named(tmp_path):
+    text = "<p>" + "The skeleton is ready, and work on the solver starts next week. " * 9 + "</p>"
+    notes = {"/START-HERE/": doc("Start here", MENU, main=f"<h1>Start here</h1>{text}")}
+    site = beside_the_menu(tmp_path, notes | {"/FAQ/": doc("Questions", MENU)})
+    assert listed(site) == {"/FAQ/"}
+    assert "seem to be working notes: /START-HERE/." in cautions(site)
+
+
+@pytest.mark.parametrize("body", ["<p>近日公開予定です。</p>", "<div>2031年4月2日 · 約0分</div>"])
+def test_a_page_with_no_text_yet_is_known_in_japanese(tmp_path, body):
+    assert listed(in_the_menu(tmp_path, {"plans-for-spring": body})) == set()
+
+
+def test_a_starters_first_page_is_known_in_any_language(tmp_path):
+    code = "<pre>npm init docusaurus@latest my-website classic</pre>"
+    page = doc("Aloitus", MENU, main=f"<h1>Aloitus</h1><p>{'Luo uusi sivusto. ' * 40}</p>{code}")
+    assert listed(beside_the_menu(tmp_path, {"/docs/intro/": page})) == set()
+
+
+def test_a_list_of_files_is_no_home_page(tmp_path):
+    site = docs(tmp_path, TOPICS)
+    (site / "index.html").write_text(f"<title>Index of /</title><h1>Index of /</h1>{MENU}")
+    with open_site(site) as opened:
+        assert {page.path for page in select_pages(opened).pages} == set(TOPICS)
+
+
+def test_a_slash_that_the_build_doubled_is_in_no_address(tmp_path):
+    site = docs(tmp_path, TOPICS)
+    for file in (site / "sitemap.xml", *site.rglob("*.html")):
+        file.write_text(file.read_text().replace(BASE, f"{BASE}/"))
+    with open_site(site) as opened:
+        assert opened.base_url == BASE
+        assert {page.path for page in opened.pages} == {"/", *TOPICS}
+
+
+@pytest.mark.parametrize(
+    ("addresses", "other"),
+    [
+        (
+            ["https://github.com/Ada/manual", "https://Ada.github.io/manual/"],
+            "ada.github.io/manual/",
+        ),
+        ([f"https://ada.example/fi/topic-{n}/" for n in range(3)], "ada.example/fi/"),
+        (["https://github.com/Ada/manual", "https://bob.github.io/manual/"], ""),
+        ([*(f"https://ada.example/topic-{n}/" for n in range(3)), "https://up.example/"], ""),
+    ],
+)
+def test_a_cname_alone_is_doubted_where_the_site_links_to_itself_elsewhere(
+    tmp_path, addresses, other
+):
+    files = {f"{path[1:]}index.html": doc(title, MENU) for path, title in TOPICS.items()}
+    home = doc("Welcome", MENU + links(("Here", url) for url in addresses))
+    with open_site(write_site(tmp_path, files | {"index.html": home, "CNAME": "up.example"})) as s:
+        assert doubt_about_base(s).partition("itself at https://")[2].rstrip(".") == other
+
+
+def test_a_version_whose_index_has_the_sites_title_is_called_by_its_own_name(tmp_path):
+    files = {
+        f"{version}{path}index.html": doc(f"{title} {version}")
+        for version in ("1.0", "draft")
+        for path, title in {"/": "Welcome", **TOPICS}.items()
+    }
+    files |= {
+        "index.html": '<meta http-equiv="refresh" content="0; url=1.0/">',
+        "versions.json": json.dumps([{"version": "draft"}, {"version": "1.0"}]),
+        "sitemap.xml": sitemap([f"{BASE}1.0{path}" for path in ("/", *TOPICS)]),
+        "llms.txt": f"# Acme (AC)\n\n## Docs\n\n- [One]({BASE}1.0/topic-1/)\n",
+        "draft/llms.txt": f"# Acme (AC)\n\n## Docs\n\n- [One]({BASE}draft/topic-1/)\n",
+    }
+    with open_site(write_site(tmp_path, files)) as site:
+        assert [each.label.split()[-1] for each in other_editions(site)] == ["draft"]

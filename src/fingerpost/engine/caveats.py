@@ -1,13 +1,13 @@
 """What the crawl left out or could not pass, so that no number is taken to cover it."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from fingerpost.cases.placing import Placed
 from fingerpost.core import limits, urls, wording
 from fingerpost.core.responses import Problem
 from fingerpost.generation.editions import other_editions, versions_left_out
-from fingerpost.generation.selection import select_pages
+from fingerpost.generation.selection import passed_over, select_pages
 from fingerpost.generation.unlinked import listed_by_sitemap_alone
 from fingerpost.site import crawl
 from fingerpost.site.base_url import other_host
@@ -19,6 +19,9 @@ from fingerpost.site.refusals import gave_no_answer
 from fingerpost.site.scope import NO_ADDRESS
 from fingerpost.site.site import Site, pages_elsewhere
 from fingerpost.site.unreached import unreached_pages
+
+#: So many pages are named, of those that an owner may miss for one reason.
+_NAMED = 8
 
 
 def site_notes(site: Site, edited: Sequence[str] | None = None) -> Iterator[str]:
@@ -39,22 +42,29 @@ def bundle_notes(site: Site) -> Iterator[str]:
 
 
 def pages_left_out(site: Site) -> Iterator[str]:
+    yield from _unread(site)
+    yield from _unreached(site)
+
+
+def _unread(site: Site) -> Iterator[str]:
     for why in crawl.LEFT_OUT:
         skipped, guessed = site.pages.skipped.get(why, []), site.pages.guessed
         # A guess at another spelling of the same page is no second loss.
         named = {urls.page_key(url) for url in skipped if url not in guessed}
         if left := [k for k in skipped if k not in guessed or urls.page_key(k) not in named]:
             yield f"Left out, as they {why}: {wording.some(list(map(site.scope.relative, left)))}."
-    yield from _unreached(site)
 
 
-def listing_cautions(site: Site) -> Iterator[str]:
-    """What the owner of a folder that is changed in place would not expect of its indexes."""
+def listing_cautions(site: Site, listed: Collection[str] | None = None) -> Iterator[str]:
+    """What the owner of a folder that is changed in place would not expect of its indexes.
+
+    `listed` has the URLs of the pages that they list in the end.
+    """
+    yield from _not_listed(site, listed)
+    yield from _unread(site)
     yield from _unreached(
         site, [e.folder for e in other_editions(site) if e.folder != site.base_url]
     )
-    if unwritten := select_pages(site).left_out.get(UNWRITTEN):
-        yield f"Not listed, as they have no text yet: {wording.some(unwritten)}."
     if added := [page.path for page in listed_by_sitemap_alone(site)]:
         yield (
             f"The sitemap has pages that no link leads to: {wording.some(added)}. "
@@ -66,6 +76,20 @@ def listing_cautions(site: Site) -> Iterator[str]:
             "page leads to another. The root index keeps to yours."
         )
     yield from _edition_cautions(site)
+
+
+def _not_listed(site: Site, listed: Collection[str] | None) -> Iterator[str]:
+    selection = select_pages(site)
+    if listed is not None and (lost := [p.path for p in selection.pages if p.url not in listed]):
+        yield f"Not listed, as no edit could add them: {wording.some(lost, _NAMED)}."
+    # The owner's own entries stay, whatever we take their pages for.
+    kept = {page.path for page in site.pages if page.url in (listed or ())}
+    for why, paths in passed_over(site).items():
+        if paths := [path for path in paths if path not in kept]:
+            reason = "say noindex" if why == "noindex" else f"seem to be {why}"
+            yield f"Not listed, as they {reason}: {wording.some(paths, _NAMED)}."
+    if unwritten := selection.left_out.get(UNWRITTEN):
+        yield f"Not listed, as they have no text yet: {wording.some(unwritten)}."
 
 
 def _edition_cautions(site: Site) -> Iterator[str]:

@@ -10,6 +10,7 @@ from itertools import product
 from fingerpost.core import urls
 from fingerpost.formats.links import plain_addresses
 from fingerpost.formats.llms_txt import LlmsTxt
+from fingerpost.formats.passages import fold
 from fingerpost.generation.languages import language_name
 from fingerpost.generation.markup import slug
 from fingerpost.generation.titles import titles_of
@@ -209,12 +210,18 @@ def _edition(site: Site, edition: editions.Edition, *, names_its_folder: bool) -
         if not _leads_into(other, folder, own):
             passed_over = url
         elif edition.aspect == "version" and not _is_named_as_a_version(edition.name):
-            label = own.title or label  # a module, which repeats the paths of the site's reports
+            # A module, which repeats the paths of the site's reports, has a title of its own.
+            label = own.title if own.title and not _is_the_sites(site, own.title) else label
     if is_taken or passed_over:
         url = f"{folder}{slug(edition.name) or edition.aspect}-llms.txt"
     return Edition(
         name=name, label=label, folder=folder, index_url=url, site=other, passed_over=passed_over
     )
+
+
+def _is_the_sites(site: Site, title: str) -> bool:
+    names = (titles_of(site).name, *(index.title or "" for index in site.indexes[:1]))
+    return fold(title) in map(fold, names)
 
 
 def _leads_into(edition: Site, folder: str, index: LlmsTxt) -> bool:

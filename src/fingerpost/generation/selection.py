@@ -1,15 +1,16 @@
 """The pages that an index is to list, and the best address of each."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from fingerpost.core.responses import Kind, Response, Visit
 from fingerpost.formats.passages import fold
 from fingerpost.generation.versions import current_address
-from fingerpost.site.content import front_page, hides_its_front_page, why_not_content
+from fingerpost.site.content import front_page, hides_its_front_page, is_print_view, why_not_content
 from fingerpost.site.kinds import kind_by_name
+from fingerpost.site.leftovers import FOLDER_LISTS, FRAGMENTS, NOTES, SCRAPS, STARTERS, UNWRITTEN
 from fingerpost.site.locks import is_locked
 from fingerpost.site.origin import text_of
 from fingerpost.site.pages import Page
@@ -19,6 +20,12 @@ from fingerpost.site.site import Site
 _WHOLE_ENOUGH = 0.25
 #: The letters by which a paragraph is known.
 _OPENING = 20
+#: A page that so many others link to is taken to be in a menu.
+_A_MENU = 3
+#: In bytes: a sentence or two.
+_SOMETHING = 100
+#: A translation is in its language's index, and no author wrote the others.
+_NOT_MISSED = ("translations", UNWRITTEN, STARTERS, FOLDER_LISTS)
 _ADDRESS = re.compile(r"\]\([^()\s]*\)")
 
 
@@ -48,6 +55,29 @@ def _why_not(site: Site, page: Page) -> str:
     if page is front_page(site) and hides_its_front_page(site):
         return "noindex"
     return why_not_content(site, page)
+
+
+def passed_over(site: Site) -> dict[str, list[str]]:
+    """Of `left_out`, those that an owner may miss: they say something that no listed page does.
+
+    A menu leads to them, or else nothing but the want of a link has kept them out.
+    """
+    selection, pages, front = select_pages(site), site.pages, front_page(site)
+    reasons = {path: why for why, paths in selection.left_out.items() for path in paths}
+    if not reasons:
+        return {}
+    times = Counter(url for page in selection.pages for url in page.html.links)
+    offered = (*(k for k, n in times.items() if n >= _A_MENU), *(front.html.links if front else ()))
+    in_menus = {front, *map(pages.find, (*offered, *pages.in_menus))}
+    said = {text[:_OPENING] for page in selection.pages for _, text in page.html.blocks}
+    found = defaultdict(list)
+    for page in (page for page in pages if page.path in reasons and not is_print_view(page)):
+        why = reasons[page.path]
+        if why in (SCRAPS, FRAGMENTS, NOTES) or (page in in_menus and why not in _NOT_MISSED):
+            prose = (text for kind, text in page.html.blocks if kind in ("paragraph", "code"))
+            if sum(len(t.encode()) for t in prose if t[:_OPENING] not in said) >= _SOMETHING:
+                found[why].append(page.path)
+    return dict(found)
 
 
 def twin_of(site: Site, page_url: str) -> Visit | None:

@@ -15,12 +15,13 @@ from fingerpost.site.crawl import spellings
 from fingerpost.site.editions import FOLDER_NAMES, RELEASED
 from fingerpost.site.kinds import kind_by_name
 from fingerpost.site.origin import text_of
-from fingerpost.site.scope import NO_ADDRESS, same_site
+from fingerpost.site.scope import NO_ADDRESS, same_site, single_slashes
 from fingerpost.site.site import Site
 from fingerpost.site.sitemaps import USUAL_NAMES
 
 _ALIAS = re.compile(r"(?:latest|stable)[-_]\w{1,20}|(?:pre-?release|release-candidate)s?", re.I)
-_SAMPLE = 5
+_SAMPLE, _SEVERAL = 5, 3
+_REPOSITORY = re.compile(r"https://(github|gitlab)\.com/([\w-]+)/([\w.-]+)")
 #: Characters of llms.txt.
 _OPENING = 20_000
 _LINKING_TAG = re.compile(r"<(?:a|link|script|img)\s[^<>]{1,2000}>", re.I)
@@ -93,6 +94,8 @@ def doubt_about_base(site: Site) -> str:
         return f"Its pages say that it lives at {base}, and its llms.txt says {other}."
     if sum(bool(FOLDER_NAMES["version"].fullmatch(n)) for n in urls.path_of(base).split("/")) > 1:
         return f"Its pages say that it lives at {base}, which names two versions."
+    if other := _against_custom_domain(site):
+        return f"Only its CNAME file says {base}, and its home page links to itself at {other}."
     if is_borne_out(site):
         return ""
     mapped = [url for url in _in_sitemap(site, USUAL_NAMES) if same_site(url, base)]
@@ -105,6 +108,31 @@ def doubt_about_base(site: Site) -> str:
     if version in RELEASED and folder != version and not index_links_work(site, base):
         return f"Its pages name {base}, as those of any other version may do."
     return ""
+
+
+def _against_custom_domain(site: Site) -> str | None:
+    """Where the home page links to the site, if nothing bears out `CNAME`, which forks inherit."""
+    domain, home = _custom_domain(site), site.home.final
+    if not (domain and home.ok and same_site(domain, site.base_url)):
+        return None
+    named = (*_in_sitemap(site, USUAL_NAMES), *_whole_addresses(site))
+    host, text = urls.host_of(domain).removeprefix("www."), text_of(home).lower()
+    if re.search(rf"[\"'=]https?://(www\.)?{re.escape(host)}", text) or any(
+        same_site(url, domain) for url in named
+    ):
+        return None
+    away = [url for url in site.inspect(home).links if not site.scope.on_host(url)]
+    repositories = {found.groups() for url in away if (found := _REPOSITORY.match(url.lower()))}
+    for forge, owner, name in sorted(repositories):
+        pages = f"{owner}.{forge}.io/{name}/"
+        if any(f"{url.lower()}/".partition("://")[2].startswith(pages) for url in away):
+            return f"https://{pages}"
+    for origin, times in Counter(map(urls.origin_of, away)).most_common(_SAMPLE):
+        linked = [url for url in away if url.startswith(origin + "/")]
+        other = _fit(site, linked) if times >= _SEVERAL else None
+        if other and _found_under(site, other, linked) >= _SEVERAL:
+            return other
+    return None
 
 
 def _on_another_host(site: Site) -> str | None:
@@ -305,7 +333,7 @@ def _custom_domain(site: Site) -> str | None:
 
 def _fit(site: Site, claimed: Sequence[str]) -> str | None:
     """The prefix that, cut from the claimed URLs, leaves paths that exist here."""
-    sample = claimed[:: max(1, len(claimed) // _SAMPLE)][:_SAMPLE]
+    sample = list(map(single_slashes, claimed[:: max(1, len(claimed) // _SAMPLE)][:_SAMPLE]))
     origin, segments = urls.origin_of(sample[0]), urls.path_of(sample[0]).split("/")[1:]
     # The last prefix is for a home page whose canonical URL has no trailing slash.
     depths = range(len(segments) + bool(segments[-1] and "." not in segments[-1]))

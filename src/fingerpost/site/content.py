@@ -3,12 +3,14 @@
 import re
 from collections import Counter
 from functools import cached_property
+from itertools import pairwise
 
 from fingerpost.core import urls
 from fingerpost.core.generators.pages import (
     DRAFT_METAS,
     DRAFT_PATH,
     DRAFT_TITLE,
+    FILE_LISTING,
     FLAT_REFERENCE,
     FLAT_REFERENCE_LISTS,
     MACHINERY,
@@ -16,7 +18,7 @@ from fingerpost.core.generators.pages import (
     SCRIPTED_MOVE,
 )
 from fingerpost.core.responses import Response
-from fingerpost.site.leftovers import leftovers
+from fingerpost.site.leftovers import FOLDER_LISTS, leftovers
 from fingerpost.site.near_copies import near_copies
 from fingerpost.site.origin import text_of
 from fingerpost.site.pages import Page
@@ -54,6 +56,8 @@ _OF_A_TOOL = re.compile(
 #: Characters that no other page has, below which a page says nothing of its own.
 _OWN_TEXT = 150
 _FEW_IN_ENGLISH = 4
+_SEVERAL = 3
+_PRINT_VIEW = re.compile(r"[/._]print(_page)?(/|$)")
 _OTHER_FORMAT = re.compile(r"[-_.](slides|revealjs|print)(?=\.html$|/?$)")
 
 
@@ -111,6 +115,10 @@ def is_of_a_flat_reference(page: Page) -> bool:
     return page.html.meta.get("generator", "").startswith(FLAT_REFERENCE)
 
 
+def is_print_view(page: Page) -> bool:
+    return _PRINT_VIEW.search(page.stem) is not None
+
+
 def is_product(url: str) -> bool:
     return _PRODUCTS.search(urls.page_stem(url)) is not None
 
@@ -137,6 +145,8 @@ class _Judge:
 
     def _by_itself(self, page: Page) -> str:
         html, stem = page.html, page.stem.lower()
+        if FILE_LISTING.match(f"{html.meta.get('generator', '')} {html.title}"):
+            return FOLDER_LISTS
         if page is self.home:
             return "translations" if self._is_translation(page) else ""
         if noindex_mark(self._site, page):
@@ -158,6 +168,7 @@ class _Judge:
             return "tag and archive pages"
         # A page about searching may stand again in a print view. A list's posts have their pages.
         is_named_so = _TOOLS.search(stem) or REFERENCE_LISTS.search(stem)
+        is_named_so = is_named_so and not self._explains_its_headings(page)
         if MACHINERY.search(stem) or (is_named_so and not self._has_own_text(page, 3)):
             return "search, login and other tools"
         if is_of_a_flat_reference(page) and FLAT_REFERENCE_LISTS.search(stem):
@@ -202,8 +213,13 @@ class _Judge:
 
     @cached_property
     def _openings(self) -> Counter[str]:
+        return Counter(o for page in self._originals for o in {t[:60] for t in _texts(page)})
+
+    @cached_property
+    def _originals(self) -> list[Page]:
+        """A print view repeats every page, and takes no text from any."""
         pages = self._site.pages
-        return Counter(opening for page in pages for opening in {t[:60] for t in _texts(page)})
+        return [p for p in pages if not (is_print_view(p) or self._is_copy(p))]
 
     def _is_published(self, page: Page) -> bool:
         """As `/drafts/create` is in a mail API's docs: listed, and linked from other folders."""
@@ -290,8 +306,17 @@ class _Judge:
 
     @cached_property
     def _short_texts(self) -> Counter[str]:
-        pages = self._site.pages
-        return Counter(opening for p in pages for opening in {b.text[:30] for b in p.html.blocks})
+        return Counter(o for p in self._originals for o in {b.text[:30] for b in p.html.blocks})
+
+    def _explains_its_headings(self, page: Page) -> bool:
+        """As a reference does, with a few words under the name of each property."""
+        said = {
+            text
+            for (above, _), (kind, text) in pairwise(page.html.blocks)
+            if above == "heading" and kind in ("paragraph", "code", "cell")
+            if self._short_texts[text[:30]] == 1 and not _OF_A_TOOL.search(text)
+        }
+        return len(said) >= _SEVERAL
 
     def _has_own_text(self, page: Page, holders: int = 1) -> bool:
         """A little is enough where llms.txt lists the page, or it is named as classes are."""

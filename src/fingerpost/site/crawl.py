@@ -239,6 +239,8 @@ class Crawler:
         if html.needs_javascript:
             is_stub = response.size < 2048 and SCRIPTED_MOVE.search(text_of(response))
             is_home = visit.requested == site.home_url
+            if urls.page_key(site.scope.relative(visit.url)) == "/404":
+                return "say not found"
             return "are redirect stubs" if is_stub and not is_home else NEEDS_JAVASCRIPT
         if is_login(site, visit):
             return "ask for a login"

@@ -18,6 +18,7 @@ from fingerpost.core.generators.pages import (
     FOLDER_CATALOGUE,
     LICENCE_STUB,
     NO_TITLE,
+    STARTER_COMMAND,
     STARTER_PATH,
     STARTER_POST,
     STARTER_TITLES,
@@ -51,7 +52,9 @@ _A_SCRAP = 400
 #: In characters: the longest label that a link in a list has.
 _A_LINK = 120
 _PARTS = re.compile(r" (?:[|·•–—-]|::) ")
-_NOTES = "working notes"
+NOTES = "working notes"
+SCRAPS, FRAGMENTS = "short pages that nothing links to", "fragments that nothing links to"
+STARTERS, FOLDER_LISTS = "a starter project's pages", "lists of a folder's pages"
 UNWRITTEN = "placeholders and templates"
 _MOSTLY = 0.8
 #: How many pages show which styles are the site's.
@@ -88,7 +91,7 @@ def _unproven(pages: Pages, doubted: Collection[Page]) -> dict[str, str]:
         few = len(page.html.links) >= linked[page]
         if few and linked[page] == sum(pages.find(url) is page for url in page.html.links):
             if has_titles and is_untitled(page) and all(k != "code" for k, _ in page.html.blocks):
-                found[page.url] = "fragments that nothing links to"
+                found[page.url] = FRAGMENTS
             elif _is_only_links(page):
                 found[page.url] = "lists that nothing links to"
     return found
@@ -136,7 +139,7 @@ def _scraps(pages: Pages, doubted: Collection[Page]) -> dict[str, str]:
     # The link may be on a page that was not read, or in a menu that a script makes.
     if pages.sampled_from or len(linked - {None}) < _MOSTLY * len(pages):
         return {}
-    return {page.url: "short pages that nothing links to" for page in scraps - linked}
+    return {page.url: SCRAPS for page in scraps - linked}
 
 
 def _by_their_signs(pages: Pages, doubted: Collection[Page]) -> dict[str, str]:
@@ -145,9 +148,9 @@ def _by_their_signs(pages: Pages, doubted: Collection[Page]) -> dict[str, str]:
         return {}
     linked = {url for page in pages if page.url not in found for url in page.html.links}
     wanted = {page.url for page in map(pages.find, linked) if page}
-    notes = {url for url, kind in found.items() if kind == _NOTES}
+    notes = {url for url, kind in found.items() if kind == NOTES}
     # Where a script makes the menu, the want of a link says nothing.
-    wanted |= notes if len(wanted) < _MOSTLY * (len(pages) - len(found)) else set()
+    wanted |= notes if 2 * len(wanted) < len(pages) - len(found) else set()
     # A folded menu links to one page of a folder, and that one to the others.
     while opened := [page for page in pages if page.url in notes and page.url in wanted]:
         notes -= wanted
@@ -179,7 +182,7 @@ def _by_product(page: Page) -> str:
         return "empty pages"
     is_bare = not any(kind in ("paragraph", "code", "item") for kind, _ in html.blocks)
     is_bare = is_bare and page.url.endswith(("/", "/index.html"))
-    return "lists of a folder's pages" * (is_bare and FOLDER_CATALOGUE in text_of(page.response))
+    return FOLDER_LISTS * (is_bare and FOLDER_CATALOGUE in text_of(page.response))
 
 
 def _is_coverage_report(page: Page) -> bool:
@@ -204,7 +207,9 @@ def _is_sample_post(page: Page) -> bool:
 def _kind(page: Page) -> str:
     html, stem = page.html, page.stem
     if STARTER_PATH.search(stem) or html.heading in STARTER_TITLES or _is_sample_post(page):
-        return "a starter project's pages"
+        return STARTERS
+    if stem.endswith("/intro") and STARTER_COMMAND in html.text:
+        return STARTERS
     if TOOL_FILE.search(stem) or AGENT_RULES.search(stem) or _TRIAL.search(stem):
         return "files for tools and tests"
     if (_PICTURES.search(stem) and not html.heading) or _is_coverage_report(page):
@@ -212,7 +217,7 @@ def _kind(page: Page) -> str:
     if kind := _by_product(page):
         return kind
     if WORKING_NOTES.search(stem):
-        return _NOTES
+        return NOTES
     is_notice = _MOVED.search(html.heading or html.title) and len(html.text) < _A_NOTICE
     if is_notice or _has_moved(page):
         return "redirect stubs"

@@ -7,7 +7,7 @@ from fingerpost.core import urls
 from fingerpost.core.generators.files import SOURCE_FOLDER, TWIN_TREE
 from fingerpost.core.responses import Response
 from fingerpost.formats.html import HtmlPage
-from fingerpost.site.scope import Scope
+from fingerpost.site.scope import Scope, single_slashes
 
 
 def is_source(url: str) -> bool:
@@ -92,7 +92,7 @@ class Pages:
         if not self.scope.on_host(url):
             return self._elsewhere.get(url)
         own = self.scope.own(urls.normalise(url) or url)
-        return self._at(own) or self._at(self.among_pages(own))
+        return self._at(own) or self._at(self.among_pages(single_slashes(own)))
 
     def reached_from(self, starts: Iterable[Page | None]) -> set[Page]:
         """Those pages, and all that a chain of links leads to."""

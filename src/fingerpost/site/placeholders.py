@@ -16,9 +16,10 @@ _NOT_YET = re.compile(
     r"|en construcci[oó]n|en construction|em construção|próximamente|в разработке"
     r"|contenu [àa] venir|em breve|in arbeit|inhalt folgt|in costruzione|goes here\W*$)"
     r"|敬请期待|敬請期待|待补充|待完善|建设中|施工中|编写中|準備中|工事中|준비 ?중"
+    r"|近日公開|即[将將](推出|上线|上線)"
 )
 _NAMED_SO = re.compile(r"/(under.?construction|coming.?soon)$", re.I)
-_DATED = re.compile(r"\b(19|20)\d\d\b")
+_DATED = re.compile(r"(?<!\d)(19|20)\d\d(?!\d)")
 #: A blank to fill in, such as `[Recipe title]` or `<name>`.
 _BLANK = re.compile(r"\[[^\[\]]+\]|<[^<>]+>|\{+[^{}]+\}+|\b(N{3,4}|X{3,4}|YYYY-MM-DD)\b")
 _TEMPLATE = re.compile(r"/(0+[-_]|_)[\w-]*template$|/TEMPLATE$")

@@ -15,6 +15,14 @@ def same_site(one: str, other: str) -> bool:
     return _authority(one) == _authority(other)
 
 
+def single_slashes(url: str) -> str:
+    """A build doubles a slash where its base URL ends in one. Not every host forgives that."""
+    origin, path = urls.origin_of(url), urls.path_of(url)
+    if "//" not in path or "://" in path:
+        return url
+    return origin + re.sub("//+", "/", path) + url[len(origin) + len(path) :]
+
+
 def _authority(url: str) -> str:
     return re.sub(r"^\w+://(www\.)?", "", urls.origin_of(url))
 

@@ -6,6 +6,7 @@ from fingerpost.core import limits, urls
 from fingerpost.core.errors import LimitExceeded
 from fingerpost.core.responses import Response
 from fingerpost.formats.sitemap import Sitemap, parse_sitemap
+from fingerpost.site.scope import single_slashes
 from fingerpost.site.served import ServedSite
 
 USUAL_NAMES = (
@@ -74,7 +75,7 @@ def joined(first: Sitemaps, second: Sitemaps) -> Sitemaps:
 
 
 def _own_pages(site: ServedSite, files: list[SitemapFile]) -> tuple[str, ...]:
-    listed = (site.scope.own(url) for file in files for url in file.content.pages)
+    listed = (site.scope.own(single_slashes(url)) for file in files for url in file.content.pages)
     return tuple(dict.fromkeys(filter(site.scope.contains, listed)))
 
 

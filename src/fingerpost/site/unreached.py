@@ -23,7 +23,7 @@ _FAR_MORE = 10
 #: How many bytes of a file are read.
 _HEAD = 30_000
 #: In bytes of text: less is a form, a frame or a snippet.
-_A_PAGE = 600
+_A_PAGE = 250
 #: So many files are read whole, to tell.
 _MOST_READ = 30
 _TITLED = re.compile(r"<title[^<>]{0,200}>\s{0,200}[^<\s]|<h1\b", re.I)

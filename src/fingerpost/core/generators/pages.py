@@ -27,7 +27,7 @@ FLAT_REFERENCE_KINDS = {
 }
 #: Indexes, source listings and print views that the build adds, and the page that follows a form.
 MACHINERY = re.compile(
-    r"/(genindex[\w-]*|\w+-modindex|http-routingtable|bookindex|print_page|_modules(/.*)?|_print/.*)$"
+    r"/(genindex[\w-]*|\w+-modindex|http-routingtable|bookindex|print_page|_(modules|print)(/.*)?)$"
     r"|/(sg_execution_times|blog/(authors|archive)|(htmlcov|lcov-report|jacoco)(/.*)?"
     r"|\w+_8\w+_source|src/.*\.rs|src-html/.*)$"
     r"|/(class-use/.*|(package|overview)-tree|package-use|index-all|allclasses-\w+|help-doc)$"
@@ -72,6 +72,10 @@ FOLDER_CATALOGUE = 'class="vp-catalog"'
 #: Folders for apps that show a project at work.
 DEMO_FOLDER = re.compile(r".*?/(demos?|demo-?site|playground|storybook(-static)?)(?=/|$)", re.I)
 STARTER_TITLES = ("Tutorial Intro",)
+#: What a starter's first page tells its reader to run, whatever language it was translated into.
+STARTER_COMMAND = "npm init docusaurus@latest my-website"
+#: A list of a folder's files that a tool has made: its `generator`, a space and its `<title>`.
+FILE_LISTING = re.compile(r"tree v\d| (Index of|Directory listing for) /")
 #: Files among the sources that are for tools, and that the build made pages of all the same.
 TOOL_FILE = re.compile(
     r"/(SUMMARY|_sidebar|_navbar|_footer|toc|(?i:(issue|pull_request)_template))$"
@@ -79,7 +83,7 @@ TOOL_FILE = re.compile(
 #: What a team keeps beside its docs for its own use, by path.
 WORKING_NOTES = re.compile(
     r"(?<!/api)(?<!/reference)/(_prompts|_?(internal|ideas|plans|superpowers|brainstorms))(/|$)"
-    r"|/([A-Z]+(_[A-Z]+)+|RELEASING|TODO|NOTES)$"
+    r"|/([A-Z]+(_[A-Z]+)+|RELEASING|TODOS?|NOTES)$|^/([A-Z]{3,}(-[A-Z]{2,})+|IDEAS|PLAN)$"
 )
 #: A repository's instructions to coding agents.
 AGENT_RULES = re.compile(
