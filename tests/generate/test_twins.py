@@ -365,7 +365,7 @@ CASES = {
     "a callout": (
         "<p>Go.</p><div class='admonition warning'><p class=admonition-title>Back up</p>"
         f"<p>First.</p>{UV}</div>",
-        "Go.\n\n> **Warning**\n>\n> **Back up**\n>\n> First.\n>\n> ```\n> uv add acme\n> ```",
+        "Go.\n\n> **Back up**\n>\n> First.\n>\n> ```\n> uv add acme\n> ```",
     ),
     "a callout with an icon for a title": (
         "<div class='admonitionblock tip'><table><tr><td class=icon><i></i></td><td>Do.</td>"

@@ -68,7 +68,14 @@ FORMS = [
     ),
     ("<ul><li><h2>Pots</h2><p>They boil.</p></ul>", "\n\n## Pots\n\nThey boil."),
     ("<p><a class=no-print href=/a.pdf>As PDF</a></p>", f"[As PDF]({BASE}a.pdf)"),
-    ("<div class='custom-container danger'><p>Hot.</p></div>", "> **Danger**\n>\n> Hot."),
+    ("<div class='custom-container danger'><p>Hot.</p></div>", ".\n\n> Hot."),
+    ("<div class='alert alert-danger'>Hot.</div>", ".\n\n> Hot."),
+    ("<div class='alert alert-success'><h4>Tip</h4>Wait.</div>", ".\n\n> **Tip**\n>\n> Wait."),
+    (
+        "<p>Cut at <code>. </code>, <code> </code> or <code> | </code>, not <code> a </code>.</p>",
+        "Cut at `. `, ` ` or `  |  `, not `a` .",
+    ),
+    ("<table><tr><th>Sign<th>Name<tr><td><code> </code><td>Space</table>", "| ` ` | Space |"),
     (
         "<p><math><mi>log</mi><mfenced separators=:><mi>x</mi><mi>y</mi></mfenced></math></p>",
         r"$\log (x : y)$",

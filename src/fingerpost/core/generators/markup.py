@@ -109,6 +109,7 @@ TITLE_WITHOUT_HEADING = ".headertitle > .title, .page-title:is(div, h2), #page-t
 #: Also a version's banner, a notebook's prompts and timing, and the text that a button copies.
 #: And a footnote's way back, a reading time with its row, and the place for a search's results.
 #: And the pages that link here, a jump to the top or to a download, and a figure's dark copy.
+#: And a docstring's source, a button that is switched off, a feed's, and a tab's hidden anchor.
 THEME_PARTS = (
     "summary.hideme, .toggle-details__summary, .page-header > .dont-index, .md-source-file,"
     "#doc-contributors, .vp-contributors, #doc-changelog, .vp-changelog-wrapper, .doc-backlinks,"
@@ -117,11 +118,14 @@ THEME_PARTS = (
     ":is(div, aside, p):is([class*=version-banner], [class*=version-warning], .versionwarning,"
     "[id*=version-warning], [class*=outdate-], [class*=outdated-]):not(:has(h1, h2, pre)),"
     "code > span.boring, .rightside > a.src, a[data-footnote-backref],"
-    ".vp-page-title > :is(.page-info, hr), .search-results:has(> .has-results),"
+    ":is(.vp-page-title, .page-title) > :is(.page-info, hr), .search-results:has(> .has-results),"
     ".jp-InputPrompt, .jp-OutputPrompt, .sphx-glr-timing, span:has(+ iframe[srcdoc]),"
     "pre > :is(div, a)[class*=copy]:not(:has(code, span)), .sphx-glr-download-link-note,"
     "div[id$=backlinks], p[align] > a[href='#top']:only-child,"
-    "figure:has(.only-light) + figure:has(.only-dark)"
+    "figure:has(.only-light) + figure:has(.only-dark), a.docs-sourcelink,"
+    "li:has(> a.btn.disabled:only-child:not([href])),"
+    "a.btn.disabled:not([href], p *), a[class*=rss]:not(p *, li *),"
+    "[role=tabpanel] > h3:first-child[style*='visibility:hidden']"
 )
 #: The place of a diagram, a formula, a video or an API's reference, which a script fills.
 DRAWN_BY_SCRIPT = (

@@ -32,7 +32,10 @@ _CALLOUT = re.compile(
 )
 _ASIDES_IN_TEXT = "aside:is(:is(p, h1, h2, h3, h4, ul, ol, aside) + *, [class*=footnote])"
 _KIND = re.compile(r"\b(note|tip|info|important|success|warning|caution|danger|error|deprecated)\b")
+#: Here a kind's name only picks a colour, or the theme would have printed it had the author wished.
+_COLOUR = re.compile(r"(?<!\S)(alert|bg|text|border)-\S+|success|.*custom-(block|container).*")
 _TITLE = re.compile(r"\b(title|heading|header|label)\b")
+_BLOCKS = ("p", "div", "h4", "h5", "h6")
 _LONGEST_TITLE = 120
 _LIST_STYLE = re.compile(r"\b(lower|upper)-?(alpha|latin|roman)\b")
 _ROMAN = ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")
@@ -54,16 +57,14 @@ def quote_callouts(main: LexborNode) -> None:
     for node in reversed(select(main, _MAY_BE_CALLOUTS)):
         if not is_callout(node):
             continue
-        kind, title = _KIND.search(classes(node)), _title_of(node)
+        title = _title_of(node)
         said = title.text(separator=" ") if title else node.attrs.get("aria-label") or ""
-        lines = [" ".join(said.split())]
-        if _KIND.fullmatch(lines[0]):  # a style sheet puts it in capitals
-            lines[0] = lines[0].capitalize()
-        if kind and _needs_its_kind(kind[1], lines[0], words_of(node)):
-            lines.insert(0, kind[1].capitalize())
+        said = " ".join(said.split()) or _kind_of(node)
+        if _KIND.fullmatch(said):  # a style sheet puts it in capitals
+            said = said.capitalize()
         if title is not None:
             title.remove()
-        head = "".join(f"<p><strong>{escape(line)}</strong></p>" for line in lines if line)
+        head = f"<p><strong>{escape(said)}</strong></p>" if said else ""
         for table in node.css("table:has(td.icon)")[:1]:
             rewrite(table, "".join(f"<div>{c.inner_html}</div>" for c in _rows(table)[0]))
         node.inner_html = f"<blockquote>{head}{node.inner_html}</blockquote>"
@@ -104,23 +105,29 @@ def is_callout(node: LexborNode) -> bool:
     return node.css_first("h1") is None and bool(words_of(node))
 
 
-def _needs_its_kind(kind: str, title: str, text: str) -> bool:
-    """Colour alone says that a titled callout warns. We have the word for it only in English."""
-    if not title:
-        return not text.lower().startswith(kind)
-    warns = kind in ("warning", "caution", "danger")
-    return warns and title.isascii() and not _KIND.search(title.lower())
+def _kind_of(callout: LexborNode) -> str:
+    """Of one with no title, where the author named it and its text does not."""
+    kind = _KIND.search(_COLOUR.sub("", classes(callout)))
+    text = words_of(callout).lower()
+    return kind[1] if kind and not (text.startswith(kind[1]) or _KIND.match(text)) else ""
 
 
 def _title_of(callout: LexborNode) -> LexborNode | None:
     """The first element with words, if it is a title or opens with one."""
     node: LexborNode | None = callout
-    while node is not None and not node.text(deep=False).strip():
+    while node is not None:
+        has_text = bool(node.text(deep=False).strip())
         node = next((child for child in children(node) if words_of(child)), None)
-        if node is not None and (_TITLE.search(classes(node)) or node.tag in ("h4", "h5", "h6")):
+        if node is None or (has_text and not (node.tag in _BLOCKS and _opens(node))):
+            break
+        if _TITLE.search(classes(node)) or node.tag in ("h4", "h5", "h6"):
             is_plain = node.css_first("a[href], pre") is None
             return node if is_plain and len(words_of(node)) <= _LONGEST_TITLE else None
     return None
+
+
+def _opens(node: LexborNode) -> bool:
+    return words_of(node.parent).startswith(words_of(node))
 
 
 def plain_tables(main: LexborNode) -> None:

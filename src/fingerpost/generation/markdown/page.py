@@ -3,7 +3,8 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from html import escape
+from html import escape, unescape
+from itertools import islice
 from typing import NamedTuple
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
@@ -91,9 +92,10 @@ from fingerpost.site.site import Site
 _STYLE = Style(cell_break="<br>", marks=(("sup", "^"), ("mark", "")))
 #: Stands for a backslash that the converter is not to double. Unicode keeps it free for such use.
 _BACKSLASH = "\ufdd0"
-#: Likewise for what it would change in code: a no-break space, and a bracket within a link.
-_NO_BREAK, _OPENS, _CLOSES = "\ufdd3", "\ufdd4", "\ufdd5"
-_CONTROLS = re.compile(f"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f{_BACKSLASH}{_NO_BREAK}-{_CLOSES}]")
+#: Likewise for what it would change in code: a no-break space, a bracket within a link, and a space
+#: at either end.
+_NO_BREAK, _OPENS, _CLOSES, _SPACE = "\ufdd3", "\ufdd4", "\ufdd5", "\ufdd6"
+_CONTROLS = re.compile(f"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f{_BACKSLASH}{_NO_BREAK}-{_SPACE}]")
 #: Code and tags, which are passed over, or a character of prose that Markdown would act on.
 _SPECIAL = re.compile(
     r"(?=[<&`*_(])(?:"  # so that plain letters are passed at once
@@ -102,11 +104,17 @@ _SPECIAL = re.compile(
     r"|_(?<!\w_)_*(?=[^\s<])|(?<=\])\())",
     re.S,
 )
+#: Code that opens or ends with a space which parts it from nothing, as a separator's or a prefix's.
+_SPACED = re.compile(
+    r"(?<![\w>])(<code(?: [^<>]*)?>)(?= |[^<\n]* <)([^<\n]+)(?=</code>(?:\W(?<!<)|</(?:p|li|td)>))"
+    r"|(?:(?<=<td>)|(?<=<li>)|(?<=<p>))(<code>)( +)(?=</code>(?!<code))"
+)
 _PAIRED = re.compile(r"(?:[^\[\]\\]++|\[[^\[\]\\]*+\])*+")
 _FENCE = re.compile(r"(?:[ >]|- |\d+\. )*+(`{3,})([^`]*)$")
 _STUB = re.compile(r"\n\n(#+ .*|[^\w\n`]+)\n\Z")
 #: How many pages a site's theme is learned from.
 _SAMPLE = 32
+_BOXES = ":is(div, aside, section, a)[class]:not(:has(h1), p *, li *)"
 _LEAVES = (
     ":is(p, div, li, h2, h3, h4, h5, h6, summary, label)"
     f":not(:has(p, div, li, pre, code, img, h1), p[{TAB}])"
@@ -135,7 +143,10 @@ def page_as_markdown(site: Site, page: Page, title: str) -> PageMarkdown:
     main, base, shown, template = sample.pop(page) if page in sample else _main_text(site, page)
     if main is None:
         return PageMarkdown(_converted(f"<h1>{escape(title)}</h1>"), Doubt("no text"))
+    if b"<main" not in page.response.body:
+        _drop_surroundings(main, site)
     _drop_banners(main, repeats)
+    _drop_closing_pictures(main, repeats)
     _drop_repeats(main, site, page)
     theme.remove_from(main)
     find_tables(main)
@@ -218,19 +229,35 @@ def _theme_of(site: Site) -> tuple[Theme, Repeats, dict[Page, _MainText]]:
 
 
 def _without_stubs(text: str, repeats: Repeats) -> str:
-    """A rule, a sign or a heading at the end, that set off what the theme had put below."""
+    """A rule, a sign or a heading at the end, that set off what the theme had put below.
+
+    And a rule right under the title.
+    """
     while found := _STUB.search(text, max(0, len(text) - 200)):
         if found[1] != "---" and squeezed(found[1].lstrip("#")) not in repeats.most:
             break
         text = text[: found.start() + 1]
-    return text
+    title, _, rest = text.partition("\n")
+    return f"{title}\n{rest[5:]}" if rest.startswith("\n---\n") else text
 
 
 def _converted(html: str) -> str:
-    safe = _SPECIAL.sub(_escaped, _CONTROLS.sub(" ", html))
+    safe = _CONTROLS.sub(" ", html)
+    if " </code>" in safe or "<code> " in safe:
+        safe = _SPACED.sub(_with_its_spaces, safe)
+    safe = _SPECIAL.sub(_escaped, safe)
     text = markdown_of(LexborHTMLParser(safe).body, _STYLE).replace(_BACKSLASH, "\\")
     text = text.replace(_NO_BREAK, "\xa0").replace(_OPENS, "[").replace(_CLOSES, "]")
-    return "\n".join(_spaced(text.split("\n"))) + "\n"
+    return "\n".join(_spaced(text.replace(_SPACE, " ").split("\n"))) + "\n"
+
+
+def _with_its_spaces(found: re.Match[str]) -> str:
+    """Around a word, a space on each side is only padding. Markdown takes one such pair away."""
+    tag, code = filter(None, found.groups())
+    is_padded = code[0] == code[-1] == " " and not code.isspace()
+    if "`" in code or (code[0] == " " and any(map(str.isalnum, unescape(code)))):
+        return found[0]
+    return tag + (f" {code} " if is_padded else code).replace(" ", _SPACE)
 
 
 def _escaped(found: re.Match[str]) -> str:
@@ -271,6 +298,35 @@ def _drop_banners(main: LexborNode, repeats: Repeats) -> None:
         if node.tag in ("div", "aside") and {*runs_of(node)} <= repeats.most:
             above.append(node)
     remove_all(above)
+
+
+def _drop_closing_pictures(main: LexborNode, repeats: Repeats) -> None:
+    """A box of pictures alone that ends nearly every page, such as codes to scan."""
+    for box in reversed(children(main)):
+        if letters(box):
+            break
+        names = {name_of_file(image.attrs.get("src") or "") for image in box.css("img")}
+        if names and names <= repeats.nearly_all:
+            box.remove()
+
+
+def _drop_surroundings(main: LexborNode, site: Site) -> None:
+    """A page with no main element takes in the boxes that the others have outside theirs."""
+    if around := site.derive("around the main element", lambda: _surroundings(site)):
+        boxes = (box for box in main.css(_BOXES) if box.attrs["class"] in around)
+        remove_all([box for box in boxes if letters(box) and {*runs_of(box)} <= around])
+
+
+def _surroundings(site: Site) -> set[str]:
+    """The texts and the classes that three pages all have outside their main elements."""
+    found = []
+    for page in islice((page for page in sample_of(site) if b"<main" in page.response.body), 3):
+        tree = LexborHTMLParser(text_of(page.response))
+        tree.strip_tags(["main", "script", "style"], recursive=True)
+        if tree.body:
+            names = (box.attrs["class"] or "" for box in tree.css(_BOXES))
+            found.append({*runs_of(tree.body), *names})
+    return set.intersection(*found) if len(found) == 3 else set()
 
 
 def _is_authors(node: LexborNode, repeated: set[int]) -> bool:

@@ -62,6 +62,8 @@ class _Part:
     links: frozenset[str]
     is_dated: bool
     has_heading: bool
+    #: Whether it is only a link or two, after the box that holds the author's text.
+    may_be_pager: bool
 
     def is_formula(self, usual: frozenset[str]) -> bool:
         own_links = len(self.links - usual)
@@ -93,6 +95,8 @@ class Theme:
             alike = [part for part in read if part.is_formula(usual)]
             is_telling = all(part.is_dated or (part.links and usual) for part in alike)
             least = max(_FEWEST_PAGES, (_MANY if is_telling else _MOST) * pages, 0.8 * len(seen))
+            if place.is_at_end and all(part and part.may_be_pager for part in seen):
+                least = _FEWEST_PAGES  # the pages that are in no menu have none
             if len(alike) >= least:
                 self._usual[place] = usual
 
@@ -113,7 +117,7 @@ class Theme:
 
 
 def mark_written(tree: LexborHTMLParser) -> None:
-    """A heading that has an anchor, and the paragraphs that are like one under such a heading.
+    """A heading that has an anchor, the list under it, and paragraphs like the one under it.
 
     Pruning takes anchors, so this comes before it.
     """
@@ -123,6 +127,9 @@ def mark_written(tree: LexborHTMLParser) -> None:
         heading.attrs[WRITTEN] = ""
         if (under := beside(heading)) is not None and under.tag == "p":
             usual.add(under.attrs.get("class") or "")
+        elif under is not None and under.tag in ("ul", "ol"):
+            for node in (under, *children(under)):
+                node.attrs[WRITTEN] = ""
     for line in within.css("p[class]") if usual - {""} else ():
         if line.attrs["class"] in usual:
             line.attrs[WRITTEN] = ""
@@ -206,4 +213,17 @@ def _read(node: LexborNode) -> _Part | None:
         if not address.startswith("#"):
             links.add(f"[{words_of(link)}]")
     has_heading = node.css_first("h2, h3") is not None
-    return _Part(frozenset(_WORD.findall(text)), frozenset(links), _is_dated(node), has_heading)
+    words = frozenset(_WORD.findall(text))
+    is_pager = not words and 0 < len(links) <= 2 and _follows_the_text(node)
+    return _Part(words, frozenset(links), _is_dated(node), has_heading, is_pager)
+
+
+def _follows_the_text(node: LexborNode) -> bool:
+    if node.tag != "div" or node.parent is None or beside(node) is not None:
+        return False
+    return any(
+        box.tag == "div"
+        and box.css_first("p:not([class]), h2")
+        and 2 * letters(box) > letters(node.parent)
+        for box in children(node.parent)[:-1]
+    )

@@ -68,6 +68,7 @@ class Repeats:
 
 def _texts_of(page: Shown) -> set[str]:
     texts = {*page.runs, *page.templates, *page.empty_folds, *page.controls, *page.outside}
+    texts.add(page.layout)
     things = (thing.markup for thing in page.things)
     return texts.union(
         things, page.pictures, page.hidden, page.closing, page.menus, *page.menus.values()

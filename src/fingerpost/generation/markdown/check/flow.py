@@ -63,6 +63,13 @@ def among_text(main: LexborNode, selectors: str) -> list[LexborNode]:
     return found[texts[0] : texts[-1] + 1]
 
 
+def layout_of(title: LexborNode | None) -> str:
+    names = []
+    while title is not None and (title := title.parent) is not None and title.tag != "body":
+        names.append(f"{title.tag}.{(title.attrs.get('class') or '').partition(' ')[0]}")
+    return f"<{' '.join(names)}>"
+
+
 def anchored_headings(main: LexborNode) -> list[LexborNode]:
     """A generator gives an anchor to each of the author's, and to none of its theme's."""
     return main.css(":is(h2, h3, h4, h5, h6):has(a[href^='#'])")

@@ -21,8 +21,10 @@ from fingerpost.generation.markdown.check.doubts import (
 from fingerpost.generation.markdown.check.shown import Shown
 from fingerpost.generation.markdown.rendered import (
     LETTER,
+    SHORT,
     Rendered,
     next_element,
+    runs_of,
     squeezed,
 )
 from fingerpost.site.site import Site
@@ -77,6 +79,21 @@ def interface_text(shown: Shown, twin: Rendered, repeats: Repeats) -> Iterator[D
     # Even in bold, a control's label gives itself away by coming again and again.
     for text, count in Counter(text for text, _ in twin.lines).items():
         if count >= _AGAIN and INTERFACE_WORDS.fullmatch(text) and FOLD_LABEL.fullmatch(text):
+            yield Doubt("interface text", text)
+
+
+def odd_ends(shown: Shown, twin: Rendered, repeats: Repeats) -> Iterator[Doubt]:
+    """What opens or closes a twin and is no author's paragraph, where few other pages have it."""
+    is_rare = bool(repeats.many) and shown.layout not in repeats.many
+    for line in twin.tree.css("h1 + p, body > :is(p, ul):last-child"):
+        runs, text = runs_of(line), squeezed(line.text())
+        if not runs or runs[0] in shown.prose:
+            continue
+        is_button = all(run in shown.buttons for run in runs)
+        is_byline = "·" in text and len(text) <= SHORT and text not in shown.written
+        is_foot = "©" in text and next_element(line) is None
+        is_loose = len(text) <= SHORT and shown.written.isdisjoint(runs) and text in shown.targets
+        if is_button or (is_rare and is_loose) or ((is_byline or is_foot) and YEAR.search(text)):
             yield Doubt("interface text", text)
 
 
@@ -201,7 +218,7 @@ def _is_listing(twin: Rendered) -> bool:
     in_links = sum(len(squeezed(link.text())) for link in twin.tree.css("a"))
     if dates >= _AGAIN and 2 * in_links > len(twin.text):
         return True
-    linked = twin.tree.css(":is(h2, h3):has(> a:only-child)")
+    linked = twin.tree.css(":is(h2, h3, li > h4, li > h5):has(> a:only-child)")
     posts = [heading for heading in linked if not heading.text(deep=False).strip()]
     if not posts or (len(posts) == 1 and len(twin.tree.css("h2, h3")) > 1):
         return False

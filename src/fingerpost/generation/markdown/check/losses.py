@@ -151,7 +151,9 @@ def lost_prose(shown: Shown, twin: Rendered, repeats: Repeats) -> Iterator[Doubt
     spare = only_words("".join((theirs - own).elements()))
     for heading, under, is_written in shown.headings:
         is_kept = heading in theirs or only_words(heading) in spare or heading in _LABELS
-        is_over_text = not under or (under in theirs and under not in shown.contents)
+        is_over_text = not under or (
+            (is_written or under in theirs) and under not in shown.contents
+        )
         is_themes = is_control(heading) or {heading, under or heading} <= repeats.most
         if not is_kept and is_over_text and (is_written or not is_themes):
             yield Doubt("text lost", heading)

@@ -39,6 +39,7 @@ _CARDS = (
     "a:is([class*=btn], [class*=button i], [class*=card i], :has(p, div, h2, h3, h4)),"
     ":is(div, ul, section, article):is([class*=card i], [class*=feature i], [class*=grid])"
 )
+_BUTTONS = "a:is([class*=btn], [class*=button i]):not(p *, td *, :has(p, div, code))"
 _PROSE = "p li dl table summary figcaption label strong em h1 h2 h3 h4 h5 h6".split()  # noqa: SIM905
 _IN_LINES = ":is(p, td, th, dt, h2, h3, h4) button, li > button:not(:first-child:has(+ ul))"
 _TASKS = "li input[type=checkbox]:is([disabled], [class*=task]):not(pre *)"
@@ -131,6 +132,10 @@ class Shown:
     slots: list[str]
     values: set[str]
     is_a_shell: bool
+    #: The runs of the links that are drawn as buttons, outside the author's paragraphs.
+    buttons: set[str]
+    #: The markup of what holds its title, which pages of one kind have in common.
+    layout: str
 
 
 def shown_on(tree: LexborHTMLParser, *, is_home: bool = False) -> Shown:
@@ -176,6 +181,7 @@ def shown_on(tree: LexborHTMLParser, *, is_home: bool = False) -> Shown:
     main.strip_tags(["pre"], recursive=True)
     spans = {as_inline(node.text()) for node in main.css("code:not(:has(br, div, p, sup, .line))")}
     contents = {run for link in main.css("a[href^='#']") for run in runs_of(link)}
+    buttons = {run for link in main.css(_BUTTONS) for run in runs_of(link)}
     joints = flow.joints_in(main)
     stressed = flow.stressed_in(main) if choices else set()
     has_hero = main.css_first(_HERO) is not None
@@ -233,4 +239,6 @@ def shown_on(tree: LexborHTMLParser, *, is_home: bool = False) -> Shown:
         slots=slots,
         values=values,
         is_a_shell=waiting.is_a_shell(tree),
+        buttons=buttons,
+        layout=flow.layout_of(tree.css_first("h1")),
     )

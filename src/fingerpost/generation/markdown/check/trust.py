@@ -22,6 +22,7 @@ from fingerpost.generation.markdown.check.interface import (
     interface_text,
     landing,
     layout,
+    odd_ends,
     unexplained_lines,
     widgets,
 )
@@ -73,6 +74,7 @@ def doubt_about(
         widgets(shown, twin, repeats),
         interface_text(shown, twin, repeats),
         unexplained_lines(site, shown, twin, repeats),
+        odd_ends(shown, twin, repeats),
         dead_controls(shown, twin),
         odd_markdown(twin, repeats),
         _shared_title(site, page, twin),
