@@ -79,14 +79,6 @@ def bundle_of(
     )
 
 
-def why_no_bundle(site: Site) -> str:
-    return bundle_of(site).refusal
-
-
-def bundle_text(site: Site, head: str | None = None) -> str:
-    return bundle_of(site, head).text
-
-
 def _refusal(pages: Sequence[Page], reasons: Mapping[Page, str], left_out: int) -> str:
     whole, doubted = (sum(len(page.html.text) for page in each) for each in (pages, reasons))
     count = max(left_out, len(reasons))

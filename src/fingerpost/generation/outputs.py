@@ -1,9 +1,9 @@
 """All that `generate` makes of a site: an index for each language and version, twins, bundles."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from fingerpost.generation.bundle import bundle_text, why_no_bundle
+from fingerpost.generation.bundle import bundle_of
 from fingerpost.generation.editions import (
     Edition,
     asks_for_all,
@@ -18,6 +18,7 @@ from fingerpost.generation.selection import select_pages, stale_twins
 from fingerpost.generation.titles import titles_of
 from fingerpost.generation.twins import missing_twins, twin_places, twin_text, withdrawn_twins
 from fingerpost.site.discovery import absence_of, parse_index
+from fingerpost.site.pages import Page
 from fingerpost.site.site import Site
 
 #: In characters, and in pages.
@@ -35,6 +36,8 @@ class Order:
     ours: Collection[str] = ()
     #: Whether an edition gets a new index even where the site has one for it.
     replace: bool = False
+    #: The owner's Markdown of an edition's pages, where llms-full.txt is to have it.
+    theirs: Callable[[Site], Mapping[Page, str]] = lambda _: {}
 
 
 @dataclass(frozen=True, slots=True)
@@ -122,10 +125,12 @@ def _files_of(
     for page in (page for page in pages if page.url in addresses):
         copies[addresses[page.url]] = twin_text(site, page, url)
         site.progress.advance()
-    if order.full and url.endswith("/llms.txt") and not why_no_bundle(site):
-        bundle = url.removesuffix("llms.txt") + "llms-full.txt"
-        copies[bundle] = bundle_text(site, title and index_head(title, titles_of(site).summary))
-        links = [MenuItem("llms-full.txt", bundle, trail=(OPTIONAL,)), *links]
+    if order.full and url.endswith("/llms.txt"):
+        head = title and index_head(title, titles_of(site).summary)
+        if not (bundle := bundle_of(site, head, theirs=order.theirs(site))).refusal:
+            address = url.removesuffix("llms.txt") + "llms-full.txt"
+            copies[address] = bundle.text
+            links = [MenuItem("llms-full.txt", address, trail=(OPTIONAL,)), *links]
     places = twin_places(site, pages, order.ours) if order.twins else {}
     # No other step compares another edition's own twins with their pages.
     stale = stale_twins(site, pages) if title else {}

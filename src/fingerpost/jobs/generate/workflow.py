@@ -11,8 +11,9 @@ from fingerpost.core.options import SiteKeywords, SiteOptions
 from fingerpost.core.progress import Progress
 from fingerpost.engine.caveats import address_cautions, pages_left_out
 from fingerpost.engine.describing import survey_site
+from fingerpost.engine.owners_twins import sound_twins
 from fingerpost.formats.tokens import count_tokens
-from fingerpost.generation.bundle import why_no_bundle
+from fingerpost.generation.bundle import bundle_of
 from fingerpost.generation.describing import describe_pages, expected_usage
 from fingerpost.generation.editions import all_editions, asks_for_all, other_editions, usual_edition
 from fingerpost.generation.folder import (
@@ -87,6 +88,7 @@ def generate(
             full=full,
             twins=twins,
             replace=True,
+            theirs=sound_twins,
             descriptions=described | keeping.descriptions(root),
             ours={urls.normalise(base + name) or "" for name in folder.ours} if folder else (),
         )
@@ -229,7 +231,9 @@ def _bundle_notes(site: Site, texts: Mapping[str, str]) -> Iterator[str]:
     usual = usual_edition(site)
     editions = {root_url(usual): usual} | {e.index_url: e.site for e in all_editions(site)}
     for url, edition in editions.items():
-        if url in texts and url.endswith("/llms.txt") and (why := why_no_bundle(edition)):
+        if url not in texts or not url.endswith("/llms.txt"):
+            continue
+        if why := bundle_of(edition, theirs=sound_twins(edition)).refusal:
             name = path_below(site.base_url, url).removesuffix("llms.txt") + "llms-full.txt"
             yield f"{name} was not written. {why}"
 

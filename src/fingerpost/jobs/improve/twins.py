@@ -7,6 +7,7 @@ from itertools import takewhile
 from fingerpost.browser.candidates import text_response
 from fingerpost.core import wording
 from fingerpost.core.parallel import map_on_cores
+from fingerpost.engine.owners_twins import faults_of_twin
 from fingerpost.formats.links import MarkdownLink, links_in, rewrite_links, target_of
 from fingerpost.generation.bundle import has_own_words
 from fingerpost.generation.edits.draft import IndexDraft, Proposal
@@ -41,18 +42,6 @@ _FACT = 30
 _SHORT = 4000
 #: A block that only says which file to show, or what a build is to run.
 _STANDS_IN = re.compile(r"8<--|\{\{ ?[#<%]|\A\s*(?:<<<|\.\. \w+::)|\A.*\n?\Z")
-
-
-def faults_of_twin(site: Site, page: Page) -> list[str]:
-    """Of the one that the page has."""
-    twin = site.twins[page.url]
-
-    def judge() -> list[str]:
-        text = text_of(twin.final)
-        has_mark = "[TABLE]" in text and "[TABLE]" not in page.html.text
-        return twin_faults(site, page, text) + ["It has `[TABLE]` in place of a table."] * has_mark
-
-    return site.reading(("faults of twin", page.url, twin.url), judge)
 
 
 class NewTwins:
