@@ -356,3 +356,18 @@ def test_a_version_whose_index_has_the_sites_title_is_called_by_its_own_name(tmp
     }
     with open_site(write_site(tmp_path, files)) as site:
         assert [each.label.split()[-1] for each in other_editions(site)] == ["draft"]
+
+
+@pytest.mark.parametrize(("marked", "names"), [(11, []), (3, ["dev"])])
+def test_a_version_is_hidden_where_its_pages_say_noindex_throughout(tmp_path, marked, names):
+    files = {"index.html": '<meta http-equiv="refresh" content="0; url=1.0/">'}
+    for version in ("1.0", "dev"):
+        menu = MENU.replace('href="/', f'href="/{version}/')
+        for n, (path, title) in enumerate({"/": "Welcome", **TOPICS}.items()):
+            mark = "<meta name=robots content=noindex>" * (version == "dev" and n < marked)
+            page = doc(f"{title} {version}", menu).replace("<title", f"{mark}<title")
+            files[f"{version}{path}index.html"] = page
+    files["versions.json"] = json.dumps([{"version": "dev"}, {"version": "1.0"}])
+    files["sitemap.xml"] = sitemap([f"{BASE}1.0{path}" for path in ("/", *TOPICS)])
+    with open_site(write_site(tmp_path, files)) as site:
+        assert [each.label.split()[-1] for each in other_editions(site)] == names

@@ -15,13 +15,16 @@ from fingerpost.generation.languages import language_name
 from fingerpost.generation.markup import slug
 from fingerpost.generation.titles import titles_of
 from fingerpost.site import editions
-from fingerpost.site.content import is_preview, languages_of_pages
+from fingerpost.site.content import all_say_noindex, is_preview, languages_of_pages
 from fingerpost.site.discovery import absence_of, parse_index
+from fingerpost.site.kinds import kind_by_name
 from fingerpost.site.site import Site
 
 _VERSION_OR_SLOGAN = re.compile(r" \(?v?\d+(\.(\d+|x))+\S*| [-–—|·] .*")
 #: Links to more versions than this would crowd out the pages of a small index.
 _MOST_VERSIONS = 8
+#: In pages.
+_SAMPLE = 8
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -144,7 +147,7 @@ def _find(site: Site) -> list[Edition]:
 
 
 def _is_hidden(edition: Edition) -> bool:
-    """A front page with no word for robots spares the reading of all the others."""
+    """The front page, or a sample of those that it links to, spares the reading of all."""
     site, folder = edition.site, edition.folder
     front = site.snapshot.visit(folder)
     is_own = edition.index_url == folder + "llms.txt" and front.url.startswith(folder)
@@ -153,6 +156,10 @@ def _is_hidden(edition: Edition) -> bool:
         is_marked = "robots" in html.meta or "x-robots-tag" in front.final.headers
         if html.heading and not is_marked:
             return False
+        inner = [k for k in html.links if k.startswith(folder) and not kind_by_name(k)]
+        sample = inner[:: max(1, len(inner) // _SAMPLE)][:_SAMPLE]
+        if len(sample) == _SAMPLE and all_say_noindex(site, [front.url, *sample]):
+            return True
     return is_preview(site)
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterable
 from functools import cached_property
 from itertools import pairwise
 
@@ -94,6 +95,12 @@ def is_preview(site: Site) -> bool:
     return all(_mark(page) for page in site.pages if page.url in site.pages.drawn)
 
 
+def all_say_noindex(site: Site, addresses: Iterable[str]) -> bool:
+    """Whether these pages do, with no crawl."""
+    answers = (site.snapshot.visit(url).final for url in addresses)
+    return all(_mark(Page(each.url, "", each, site.inspect(each))) for each in answers)
+
+
 def hides_its_front_page(site: Site) -> bool:
     """It says `noindex`, and is no preview's. It is still where a reader starts."""
     judge = _judge_of(site)
@@ -167,8 +174,8 @@ class _Judge:
         if (is_list and not self._is_post_of_a_day(page)) or self._continues_a_list(page):
             return "tag and archive pages"
         # A page about searching may stand again in a print view. A list's posts have their pages.
-        is_named_so = _TOOLS.search(stem) or REFERENCE_LISTS.search(stem)
-        is_named_so = is_named_so and not self._explains_its_headings(page)
+        name = _TOOLS.search(stem) or REFERENCE_LISTS.search(stem)
+        is_named_so = name and not self._explains_its_headings(page)
         if MACHINERY.search(stem) or (is_named_so and not self._has_own_text(page, 3)):
             return "search, login and other tools"
         if is_of_a_flat_reference(page) and FLAT_REFERENCE_LISTS.search(stem):
