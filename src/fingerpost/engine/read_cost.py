@@ -166,7 +166,7 @@ def pairs_to_compare(names: Sequence[str]) -> list[tuple[str, str]]:
 def place_for_arms(
     site: Site, arms: Sequence[Arm], questions: Sequence[Case] | None, draw: int = 0
 ) -> Placed:
-    drafts = [text for arm in arms for _, text in _drafts(arm)]
+    drafts = [text for arm in arms for text in drafted_texts(arm)]
     as_served = any(not arm.withheld and arm.follows is None for arm in arms)
     placed = place_cases(site, questions, drafts, draw, as_served=as_served)
     if placed.cases:
@@ -182,6 +182,10 @@ def place_for_arms(
     raise CouldNotMeasure(
         f"No page of {site.base_url} has a sentence of its own to reach. Give --questions instead."
     )
+
+
+def drafted_texts(arm: Arm) -> list[str]:
+    return [text for _, text in _drafts(arm)]
 
 
 def _drafts(arm: Arm) -> list[tuple[str, str]]:

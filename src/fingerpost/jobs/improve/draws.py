@@ -9,7 +9,8 @@ from fingerpost.core import wording
 from fingerpost.core.cases import Case, Target
 from fingerpost.core.errors import CouldNotMeasure
 from fingerpost.core.hashes import sample_key
-from fingerpost.engine.read_cost import place_for_arms
+from fingerpost.engine.read_cost import drafted_texts, place_for_arms
+from fingerpost.formats.passages import Passages, fold
 from fingerpost.site.site import Site
 
 _TUNING = "{} (tuning)"
@@ -24,6 +25,8 @@ class Draws:
     #: All the questions, or the census that is reported.
     placed: Placed
     questions: Sequence[Case] | None
+    #: The texts of the drafted indexes, in which no passage of the census stands.
+    avoided: Sequence[str] = ()
 
     @property
     def disclosure(self) -> str:
@@ -46,7 +49,23 @@ def draw_cases(site: Site, arm: Arm, questions: Sequence[Case] | None) -> Draws:
     other = place_for_arms(site, [arm], None, draw=1)
     tuning = [case.model_copy(update={"id": _TUNING.format(case.id)}) for case in other.cases]
     targets = [replace(target, case=_TUNING.format(target.case)) for target in other.targets]
-    return Draws(tuning, placed.cases, [*placed.targets, *targets], placed, None)
+    avoided = drafted_texts(arm)
+    return Draws(tuning, placed.cases, [*placed.targets, *targets], placed, None, avoided)
+
+
+def census_for(site: Site, arm: Arm, draws: Draws) -> Placed:
+    """The one that `measure` takes with this arm's indexes, in which no passage may stand.
+
+    It is the one in `draws` if they hold none of its passages, and every entry that it avoided.
+    """
+    drafted = fold("\n".join(drafted_texts(arm)))
+    said = drafted + "".join(fold(index.text) for index in site.indexes)
+    written = (line for text in draws.avoided for line in text.split("\n"))
+    lines = {fold(line) for line in written if not line.startswith("#")}
+    passages = Passages(case.evidence or "" for case in draws.placed.cases)
+    if not passages.held_by(drafted) and len(Passages(lines).held_by(said)) == len(lines - {""}):
+        return draws.placed
+    return place_for_arms(site, [arm], None)
 
 
 def _halves(cases: Sequence[Case]) -> tuple[list[Case], list[Case]]:

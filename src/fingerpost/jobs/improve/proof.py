@@ -4,11 +4,11 @@ from dataclasses import replace
 
 from fingerpost.engine.agents import Agent
 from fingerpost.engine.measurement import Measurement
-from fingerpost.engine.read_cost import keyless_experiment, place_for_arms
+from fingerpost.engine.read_cost import keyless_experiment
 from fingerpost.engine.routes import route_arm
 from fingerpost.engine.running import keyless_work, run_experiment
 from fingerpost.engine.stored_run import StoredRun
-from fingerpost.jobs.improve.draws import Draws
+from fingerpost.jobs.improve.draws import Draws, census_for
 from fingerpost.jobs.improve.edit_trials import EditTrials
 
 
@@ -39,5 +39,5 @@ def _as_measure_would(editing: EditTrials) -> Draws:
         held_out = {case.id for case in draws.held_out}
         targets = tuple(target for target in draws.targets if target.case in held_out)
         return replace(draws, placed=replace(draws.placed, targets=targets))
-    placed = place_for_arms(editing.site, [editing.arm(editing.now.draft)], None)
+    placed = census_for(editing.site, editing.arm(editing.now.draft), draws)
     return Draws((), placed.cases, placed.targets, placed, None)
