@@ -1,12 +1,20 @@
 """An owner's llms.txt gains what it lacks where the owner would have put it, and no more moves."""
 
+import re
 from functools import partial
 
 import pytest
 
+from fingerpost import improve
+from fingerpost.browser.candidates import draft_arm
+from fingerpost.core.errors import InputError
+from fingerpost.core.options import SiteOptions
 from fingerpost.generation.edits.arranging import shorten_root, split_index
 from fingerpost.generation.edits.draft import IndexDraft
 from fingerpost.generation.edits.links import drop_dead_links, fix_links
+from fingerpost.generation.edits.pages import add_missing_pages
+from fingerpost.jobs.improve.bundle import bundle_for
+from fingerpost.jobs.improve.draws import census_for, draw_cases
 from fingerpost.jobs.improve.index_edits import link_checks, live_draft
 from fingerpost.jobs.improve.view import improve_blocks
 from fingerpost.site.opening import open_site
@@ -176,3 +184,121 @@ def test_a_short_list_moves_only_as_a_last_resort(tmp_path):
     sizes = {"Basics": 10, "Tools": 7, "Hooks": 4, "Calls": 12}
     last_resort = partial(shorten_root, is_free=lambda _: True, fewest=5)
     assert moved(tmp_path, sizes, last_resort) == ["Tools", "Calls"]
+
+
+def test_a_dead_entry_whose_file_lies_one_folder_deeper_is_repaired(tmp_path):
+    entry = f"- [Job schema]({BASE}schemas/v1/job.json): What a job may hold"
+    index = f"# Acme\n\n## Using\n\n{listing(USING)}\n## Schemas\n\n{entry}\n"
+    run(docs(tmp_path, dict(USING), {"llms.txt": index, "schemas/acme/v1/job.json": "{}"}))
+    assert entry.replace("schemas/", "schemas/acme/") in (tmp_path / "llms.txt").read_text()
+
+
+@pytest.mark.parametrize("folders", [(), ("one", "other"), ("1.0",), ("drafts",)])
+def test_a_section_of_dead_entries_does_not_go_in_silence(tmp_path, folders):
+    index = f"# Acme\n\n## Using\n\n{listing(USING)}\n## Schemas\n\n- [Job]({BASE}spec/job.json)\n"
+    files = {f"spec/{folder}/job.json": "{}" for folder in folders}
+    result = run(docs(tmp_path, dict(USING), {"llms.txt": index, **files}))
+    assert "Schemas" not in (tmp_path / "llms.txt").read_text()
+    assert any('leads nowhere: "Schemas"' in caution for caution in result.cautions)
+
+
+def test_a_prefix_that_the_pages_use_too_is_not_taken_out_of_the_index(tmp_path):
+    pages = [(f"/manual{path}", title) for path, title in USING]
+    menu = "".join(f'<a href="{path}">{title}</a>' for path, title in pages)
+    index = "# Acme\n\n" + "".join(f"- [{title}]({path})\n" for path, title in pages)
+    places = "".join(f"<url><loc>https://acme.test{path}</loc></url>" for path, _ in pages)
+    files = {f"{path[1:]}index.html": doc(title) for path, title in USING} | {
+        "index.html": f"<title>Acme</title><nav>{menu}</nav><main><h1>Acme</h1></main>",
+        "llms.txt": index,
+        "sitemap.xml": f"<urlset>{places}</urlset>",
+        "_redirects": "/manual/* /:splat 301\n",
+    }
+    write_site(tmp_path, files)
+    with pytest.raises(InputError, match=r"or at https://acme\.test/manual/.*--base-url"):
+        improve(tmp_path, in_place=True, store=None)
+    assert (tmp_path / "llms.txt").read_text() == index
+
+
+def test_a_page_joins_the_list_whose_entries_link_to_another_versions_folder(tmp_path):
+    base = f"{BASE}0.2/"
+    away = "".join(f"- [{title}]({BASE}latest{path})\n" for path, title in USING[:5])
+    menu = "".join(f'<a href="{base}{path[1:]}">{title}</a>' for path, title in USING)
+    files = {f"{path[1:]}index.html": doc(title) for path, title in USING}
+    files["index.html"] = f"<title>Acme</title><nav>{menu}</nav><main><h1>Acme</h1></main>"
+    write_site(tmp_path, files | {"llms.txt": f"# Acme\n\n## Use\n{away}"})
+    improve(tmp_path, in_place=True, store=None, base_url=base)
+    assert f"{away}- [{USING[5][1]}]({base}" in (tmp_path / "llms.txt").read_text()
+
+
+def test_a_front_page_does_not_take_the_title_of_the_owners_entry(tmp_path):
+    site = site_of(tmp_path, {"Calls": [("/api/", "Client"), *API]})
+    index = f"# Acme\n\n## Calls\n\n{listing([(API[0][0], 'Client'), *API[1:]])}"
+    assert outline(added(site, index))["Calls"][:2] == ["Client: Overview", "Client"]
+
+
+def test_nothing_goes_ahead_of_the_entry_that_is_to_be_read_first(tmp_path):
+    entries = listing(USING).replace("\n", ": Read this first.\n", 1)
+    found = outline(
+        added(site_of(tmp_path, {"Using": USING}), f"# Acme\n\n## Start here\n\n{entries}")
+    )
+    assert found == {"Start here": [*titles(USING), "Welcome"]}
+
+
+def test_the_owners_word_on_the_pages_above_stays_true(tmp_path):
+    bundle = f"- [llms-full.txt]({BASE}llms-full.txt): the pages above, in one file\n"
+    index = f"# Acme\n\n## Using\n\n{listing(USING[:5])}\n## Optional\n\n{bundle}"
+    found = outline(added(site_of(tmp_path, {"Using": USING}), index))
+    assert found["Using"] == titles(USING[:5])
+    assert found["Optional"][0] == "llms-full.txt"
+    assert USING[5][1] in found["Optional"]
+
+
+def test_a_new_link_names_the_versions_folder_that_the_owners_do(tmp_path):
+    menu = "".join(f'<a href="{path[1:]}">{title}</a>' for path, title in USING)
+    files = {f"1.2{path}index.html": doc(title) for path, title in USING}
+    files["1.2/index.html"] = f"<title>Acme</title><nav>{menu}</nav><main><h1>Acme</h1></main>"
+    files["index.html"] = '<meta http-equiv="refresh" content="0; url=latest/">'
+    write_site(tmp_path, files)
+    (tmp_path / "latest").symlink_to("1.2")
+    index = "# Acme\n\n## Docs\n\n" + listing([(f"/1.2{path}", title) for path, title in USING[:5]])
+    (tmp_path / "llms.txt").write_text(index)
+    with open_site(tmp_path, SiteOptions(base_url=BASE)) as site:
+        proposal = add_missing_pages(site, IndexDraft({f"{BASE}llms.txt": index}))
+    assert f"({BASE}1.2{USING[5][0]})" in proposal.draft.root.text
+
+
+def test_a_dead_link_whose_words_run_over_a_line_is_unlinked(tmp_path):
+    index = f"# Acme\n\nSee [the road\nmap]({BASE}plans.md) first.\n\n## Using\n\n{listing(USING)}"
+    run(docs(tmp_path, dict(USING), {"llms.txt": index}))
+    assert "See the road\nmap first." in (tmp_path / "llms.txt").read_text()
+
+
+def test_the_opening_lists_subheadings_move_only_as_a_last_resort(tmp_path):
+    more = group("ops", 6)
+    site = site_of(tmp_path, {"Using": USING, "Calls": API, "Running": more})
+    lists = f"{listing(USING)}\n### Calls\n\n{listing(API)}\n### Running\n\n{listing(more)}"
+    lists = lists.replace(")\n", "): What it does, when to use it and what it costs.\n")
+    draft = IndexDraft({f"{BASE}llms.txt": f"# Acme\n\n## Documentation\n\n{lists}"})
+    with open_site(site) as opened:
+        assert shorten_root(opened, draft, lambda _: True, fewest=5) is None
+        short = shorten_root(opened, draft, lambda _: True, fewest=3)
+    assert short.details == ("/calls-llms.txt", "/running-llms.txt")
+    assert USING[0][1] in short.draft.root.text
+
+
+def test_a_bundle_opens_with_the_home_page(tmp_path):
+    text = f"# Acme\n\n{listing([*USING, ('/', 'Welcome')])}"
+    with open_site(site_of(tmp_path, {"Using": USING})) as site:
+        bundle = bundle_for(site, IndexDraft({f"{BASE}llms.txt": text}).indexes)
+    assert re.findall(r"^Source: (.*)", bundle.text, re.M)[0] == BASE
+
+
+def test_the_census_is_taken_again_only_if_a_new_index_quotes_a_passage(tmp_path):
+    text = f"# Acme\n\n{listing(USING)}"
+    with open_site(site_of(tmp_path, {"Using": USING})) as site:
+        arm = draft_arm(site, {f"{BASE}llms.txt": text})
+        draws = draw_cases(site, arm, None)
+        assert census_for(site, arm, draws) is draws.placed
+        quoted = draws.placed.cases[1].evidence
+        again = census_for(site, draft_arm(site, {f"{BASE}llms.txt": f"{text}\n{quoted}"}), draws)
+    assert quoted not in [case.evidence for case in again.cases]

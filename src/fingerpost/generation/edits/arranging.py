@@ -22,6 +22,7 @@ from fingerpost.generation.edits.draft import (
 )
 from fingerpost.generation.edits.intact import only_moves
 from fingerpost.generation.edits.parts import (
+    FEWEST_TO_MOVE,
     NEARLY_ALL,
     SPLIT_PAST,
     Block,
@@ -63,6 +64,11 @@ class _Root(NamedTuple):
     notes: int | None = None
     #: A list with fewer entries stays.
     fewest: int = _FEWEST
+
+    @property
+    def is_last_resort(self) -> bool:
+        """Then lists move that save little, and those under the opening list's subheadings."""
+        return self.fewest <= FEWEST_TO_MOVE
 
 
 class _Move(NamedTuple):
@@ -150,14 +156,15 @@ def _split(
     lines, children, moved = Lines(index), {}, []
     name = name_in(site, index)
     sections = _families(index, lines) if root.notes else index.sections
-    chosen = _fewest(list(_moves(site, index, draft, sections, root.fewest)), index, root.goal)
+    chosen = _fewest(list(_moves(site, index, draft, sections, root)), index, root)
     linked = [e.title for e in listings(index) if e.link and e.link.url in draft.texts]
     named = [(section.title, title) for section, _, title, _ in chosen]
     titles = _told_apart(named, linked, [section.title for section in sections])
     for (section, blocks, _, part), title in zip(chosen, titles, strict=True):
         # A title in another script makes no file name, but the folder of all its pages may.
         is_latin = len(slug(title)) >= len(title) / 2 or title.isascii()
-        stem = title if is_latin else shared_folder(["/".join(path_of(each)) for each in part])
+        above = urls.path_of(site.base_url).count("/") - 1
+        stem = title if is_latin else shared_folder(["/".join(path_of(b)[above:]) for b in part])
         if not (title and (url := place(index, stem))):
             continue
         intros = {block.entry.line: _lift(lines, block, blocks, part, title) for block in part}
@@ -177,7 +184,7 @@ def _split(
 
 
 def _moves(
-    site: Site, index: LlmsTxt, draft: IndexDraft, sections: Sequence[Section], fewest: int
+    site: Site, index: LlmsTxt, draft: IndexDraft, sections: Sequence[Section], root: _Root
 ) -> Iterator[_Move]:
     lines, style, prose = Lines(index), style_of(site), prose_in(index)
     loose = tuple(entry for entry in index.entries if not entry.section)
@@ -191,7 +198,9 @@ def _moves(
             continue
         # A section for the home page alone is not yet the owner's opening.
         opens, is_first = is_first, is_first and len(own) == 1
-        if opens and _is_a_way_in(blocks):
+        # After a README, no list is the way in.
+        opens &= not (root.is_last_resort and min(prose, default=section.line) < section.line)
+        if opens and _is_a_way_in(blocks) and not root.is_last_resort:
             continue
         # Guidance keeps its own short list beside it. Prose never moves from under a section.
         is_short = _tokens(blocks) <= MOST_BUDGET
@@ -207,7 +216,7 @@ def _moves(
         for title, part in parts_of(section.title or style.loose, blocks, most, style):
             stays = (is_all and len(part) == len(blocks)) or is_no_part(title, style)
             stays |= opens and part[0] is own[0] and _is_a_way_in(part)
-            stays |= len(part) < fewest or _tokens(part) < _LEAST
+            stays |= len(part) < root.fewest or _tokens(part) < _LEAST
             if not stays and any(site.scope.on_host(b.entry.links[0].url) for b in part):
                 yield _Move(section, blocks, title, part)
 
@@ -221,19 +230,19 @@ def _tokens(blocks: Sequence[Block]) -> int:
     return sum(block.tokens for block in blocks)
 
 
-def _fewest(moves: Sequence[_Move], index: LlmsTxt, goal: int) -> list[_Move]:
-    """Optional lists and then the longest, until the `goal` is met. In the order of the file."""
+def _fewest(moves: Sequence[_Move], index: LlmsTxt, root: _Root) -> list[_Move]:
+    """Optional lists and then the longest, until the goal is met. In the order of the file."""
     sizes = [_tokens(move.part) for move in moves]
     left, chosen = count_tokens(index.text), list[int]()
     # Where prose keeps the file long, a short list makes no difference.
-    least = _FELT * (left - sum(sizes))
+    least = 0 if root.is_last_resort else _FELT * (left - sum(sizes))
     ranks = [
         (move.section.title != OPTIONAL, -size) for move, size in zip(moves, sizes, strict=True)
     ]
     for n in sorted(range(len(moves)), key=ranks.__getitem__):
         # The parts of a very long list, such as its letters, all go.
         is_long = sizes[n] > LEAST_BUDGET or _tokens(moves[n].blocks) > LONGEST_LIST
-        if is_long or (left > goal and sizes[n] >= least):
+        if is_long or (left > root.goal and sizes[n] >= least):
             chosen.append(n)
             left -= sizes[n]
     return [moves[n] for n in sorted(chosen)]

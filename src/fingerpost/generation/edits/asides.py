@@ -5,11 +5,14 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from itertools import pairwise
 
+from fingerpost.core.responses import Kind
+from fingerpost.formats.llms_txt import Entry
 from fingerpost.formats.passages import fold
 from fingerpost.generation.edits.draft import IndexDraft, listings
 from fingerpost.generation.folders import parent_of
-from fingerpost.generation.grouping import MenuItem
+from fingerpost.generation.grouping import OPTIONAL, MenuItem
 from fingerpost.generation.titles import titles_of
+from fingerpost.site.kinds import kind_by_name
 from fingerpost.site.pages import Page
 from fingerpost.site.site import Site
 
@@ -28,6 +31,8 @@ def asides(
     folders = defaultdict[str, list[Page]](list)
     for page in (item.page for item in items if item.page and item.page.url in listed):
         folders[parent_of(page.stem)].append(page)
+    if len(new) <= _A_LIST and any(map(_counts_those_above, listings(draft.root))):
+        return {page.url for page, _ in new}
     found = set(_passed_over(site, items, folders)) - {*listed}
     said = _pairs(re.sub(r"\]\([^()\s]*\)", " ", "\n".join(draft.texts.values())))
     taken = {fold(entry.title) for entry in listings(draft.root)}
@@ -41,6 +46,12 @@ def asides(
         elif _OF_THE_REPOSITORY.fullmatch(name) and (name.isupper() or not item.trail):
             found.add(page.url)
     return found
+
+
+def _counts_those_above(entry: Entry) -> bool:
+    """As "the pages above, in one file", which a new page above it would make untrue."""
+    is_bundle = kind_by_name(entry.links[0].url) is Kind.BUNDLE
+    return is_bundle and entry.section == OPTIONAL and " above" in entry.description
 
 
 def _passed_over(

@@ -89,6 +89,8 @@ class Proposal:
     summary: str
     draft: IndexDraft
     details: tuple[str, ...] = ()
+    #: What the owner must be told, if it is kept.
+    caution: str = ""
 
 
 class Lines:

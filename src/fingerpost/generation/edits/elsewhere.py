@@ -13,11 +13,11 @@ _SOURCE_ENDING = re.compile(r"(/index|/README)?\.(mdx?|rst|adoc|qmd|ipynb)(\.tem
 _SEVERAL = 3
 
 
-def listed_elsewhere(site: Site, draft: IndexDraft) -> tuple[str, set[str]]:
-    """The folder under which most entries repeat the site's paths, and the URLs of those pages."""
+def listed_elsewhere(site: Site, draft: IndexDraft) -> tuple[str, dict[str, str]]:
+    """The folder under which most entries repeat the site's paths, and by page URL, their links."""
     entries = [entry for index in draft.indexes for entry in listings(index)]
-    links = {url for entry in entries if (url := urls.normalise(entry.links[0].url))}
-    found: dict[str, set[str]] = defaultdict(set)
+    links = {url: e.links[0].url for e in entries if (url := urls.normalise(e.links[0].url))}
+    found: dict[str, dict[str, str]] = defaultdict(dict)
     for url in (url for url in sorted(links) if not site.scope.contains(url)):
         is_source = _SOURCE_ENDING.search(url) and not site.scope.on_host(url)
         parts = _SOURCE_ENDING.sub("", url).rstrip("/").split("/")
@@ -26,15 +26,16 @@ def listed_elsewhere(site: Site, draft: IndexDraft) -> tuple[str, set[str]]:
             is_version = at > 3 and FOLDER_NAMES["version"].fullmatch(parts[at - 1])
             is_meant = is_source or (is_version and site.scope.on_host(url))
             if is_meant and (page := site.pages.find(site.base_url + path)):
-                found[folder + "/"].add(page.url)
+                found[folder + "/"][page.url] = links[url]
     folder = max(found, key=lambda each: len(found[each]), default="")
     is_most = len(found[folder]) >= max(_SEVERAL, len(links) / 2)
     if not is_most:
-        return "", set()
+        return "", {}
     # A few sources may be kept in another folder, and are known by their titles.
     origin = urls.origin_of(folder) + "/"
     away = (e for e in entries if not site.scope.on_host(e.links[0].url))
-    titles = {fold(e.title) for e in away if e.links[0].url.startswith(origin)} - {""}
+    titles = {fold(e.title): e.links[0].url for e in away if e.links[0].url.startswith(origin)}
+    titles.pop("", None)
     times = Counter(fold(page.html.heading) for page in site.pages)
     named = (p for p in site.pages if (name := fold(p.html.heading)) in titles and times[name] == 1)
-    return folder, found[folder] | {page.url for page in named}
+    return folder, {page.url: titles[fold(page.html.heading)] for page in named} | found[folder]

@@ -21,6 +21,7 @@ from fingerpost.generation.edits.draft import (
     where,
     without_emptied,
 )
+from fingerpost.generation.edits.moved_files import one_folder_deeper
 from fingerpost.generation.markup import entry_line, href
 from fingerpost.generation.names import title_parts
 from fingerpost.generation.selection import best_address, select_pages
@@ -87,7 +88,8 @@ def find_moved_pages(site: Site, checks: LinkChecks) -> None:
         for url in lost
         for folder in sorted(moves[_folder(url)])[:_MOST_GUESSES]
     ]
-    site.add_pages_behind([*filter(None, map(checks.repair, lost)), *guesses])
+    meant = (checks.repair(url) or one_folder_deeper(site, url) for url in lost)
+    site.add_pages_behind([*filter(None, meant), *guesses])
     if site.folder and len(site.pages) == 1:
         _follow_mended_links(site, checks)
 
@@ -149,7 +151,16 @@ def drop_dead_links(
         texts[index.url] = without_emptied(index, str(lines))
     summary = f"Drop {wording.counted(len(details), 'dead entry', 'dead entries')}"
     summary += ", and link to the home page" * link_home
-    return Proposal(summary, draft.changed(texts), tuple(details)) if details else None
+    if not details:
+        return None
+    after = draft.changed(texts)
+    old, new = (Counter(h.text for i in d.indexes for h in i.headings) for d in (draft, after))
+    gone = [f'"{heading}"' for heading in old - new]
+    caution = (
+        f"Removed from llms.txt, as every link there leads nowhere: {wording.some(gone)}. "
+        "To keep a section, correct its links. --verbose lists them."
+    )
+    return Proposal(summary, after, tuple(details), caution * bool(gone))
 
 
 def unlink_dead(site: Site, draft: IndexDraft, checks: LinkChecks) -> Proposal | None:
@@ -159,9 +170,14 @@ def unlink_dead(site: Site, draft: IndexDraft, checks: LinkChecks) -> Proposal |
         dead = {url for url in _own_urls(site, index) if checks.is_dead(url)}
         lines = Lines(index)
         for link in (link for link in index.links if urls.normalise(link.url) in dead):
-            if (line := _unlinked(lines.source[link.line - 1], link.href)) is not None:
-                lines.source[link.line - 1] = line
-                details.append(f"{where(draft, index, link.line)}: {link.href}")
+            # Its words may run over the end of a line.
+            for first, last in ((0, 0), (0, 1), (-1, 0)):
+                span = slice(max(0, link.line - 1 + first), link.line + last)
+                plain = _unlinked("\n".join(lines.source[span]), link.href)
+                if plain is not None and plain.count("\n") + 1 == len(lines.source[span]):
+                    lines.source[span] = plain.split("\n")
+                    details.append(f"{where(draft, index, link.line)}: {link.href}")
+                    break
         texts[index.url] = "\n".join(lines.source)
     summary = f"Turn {wording.counted(len(details), 'dead link')} into plain words"
     return Proposal(summary, draft.changed(texts), tuple(details)) if details else None
@@ -360,7 +376,16 @@ class _Finder:
             addresses = (best_address(site, page) for page in pages)
             if found := [each for each in addresses if self._is_of_its_version(each, url)]:
                 return found[0] if len(found) == 1 else None
-        return None
+        return self._deeper(url)
+
+    def _deeper(self, url: str) -> str | None:
+        """A page that is private, or has its own entry, is not the one that was meant."""
+        site, file = self._site, one_folder_deeper(self._site, url)
+        if file is None or file in self._own or site.excludes(file):
+            return None
+        if page := site.pages.find(file):
+            return best_address(site, page) if page in self._by_name[_last_name(url)] else None
+        return None if site.snapshot.visit(file).final.is_html else file
 
     def rivals(self, link: Link) -> list[Page]:
         """Where a dead link lacks a folder, and several folders have such a page."""

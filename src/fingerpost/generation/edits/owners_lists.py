@@ -2,7 +2,7 @@
 
 from bisect import bisect
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby, islice, takewhile
 
@@ -45,9 +45,12 @@ class OwnersList:
 
 
 class OwnersLists:
-    def __init__(self, site: Site, draft: IndexDraft, items: Sequence[MenuItem]) -> None:
-        """`items` are all the site's, in the order of its menus."""
-        found = (own for index in draft.lists for own in _lists_of(site, index, draft.root))
+    def __init__(
+        self, site: Site, draft: IndexDraft, items: Sequence[MenuItem], elsewhere: Mapping[str, str]
+    ) -> None:
+        """`items` are all the site's, in the order of its menus. Some are linked `elsewhere`."""
+        away = {link: page for page, link in elsewhere.items()}
+        found = (own for index in draft.lists for own in _lists_of(site, index, draft.root, away))
         self._headings = [own for own in found if own.heading != OPTIONAL]
         self._by_heading: dict[str, list[OwnersList]] = defaultdict(list)
         for own in (own for own in self._headings if fold(own.heading)):
@@ -203,7 +206,9 @@ class OwnersLists:
         return None
 
 
-def _lists_of(site: Site, index: LlmsTxt, root: LlmsTxt) -> list[OwnersList]:
+def _lists_of(
+    site: Site, index: LlmsTxt, root: LlmsTxt, away: Mapping[str, str]
+) -> list[OwnersList]:
     """None in a README: nothing goes in the middle of the owner's prose."""
     starts = [heading.line for heading in index.headings]
     ends = [line - 1 for line in (*starts, index.text.count("\n") + 2)]
@@ -217,6 +222,8 @@ def _lists_of(site: Site, index: LlmsTxt, root: LlmsTxt) -> list[OwnersList]:
         own.size += 1
         if page := page_of(site, entry):
             own.entries[page.url] = entry
+        elif url := away.get(entry.links[0].url):
+            own.entries[url] = entry
     prose = prose_in(index)
     return [own for own in found if own.line not in prose]
 

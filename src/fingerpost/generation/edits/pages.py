@@ -1,5 +1,6 @@
 """Give the pages that an index leaves out an entry: in a list of the owner's, or a new one."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
@@ -7,9 +8,8 @@ from itertools import takewhile
 from typing import TypeVar
 
 from fingerpost.core import wording
-from fingerpost.formats.llms_txt import Entry, LlmsTxt, Section
+from fingerpost.formats.llms_txt import LlmsTxt, Section
 from fingerpost.formats.passages import fold
-from fingerpost.generation.distinguishing import describe
 from fingerpost.generation.edits.asides import asides
 from fingerpost.generation.edits.draft import (
     IndexDraft,
@@ -19,6 +19,11 @@ from fingerpost.generation.edits.draft import (
     page_of,
     parts_in,
     prose_in,
+)
+from fingerpost.generation.edits.fitting import (
+    in_owners_folder,
+    match_descriptions,
+    tell_from_owners,
 )
 from fingerpost.generation.edits.intact import only_adds
 from fingerpost.generation.edits.owners_lists import OwnersList, OwnersLists
@@ -37,6 +42,8 @@ from fingerpost.site.site import Site
 _A_FILEFUL = 60
 #: A group of this many new pages keeps its name, as a subheading.
 _A_GROUP = 3
+#: Nothing goes ahead of an entry that says so.
+_READ_FIRST = re.compile(r"\b(read (this |it |me )?first|(start|begin) here)\b", re.I)
 
 S = TypeVar("S", Section, IndexSection)
 #: A section's title, its heading as written, and its entries.
@@ -50,22 +57,22 @@ def add_missing_pages(
     why: str = "it leaves out",
     is_free: Callable[[str], bool] | None = None,
     *,
-    elsewhere: Collection[str] = (),
+    elsewhere: Mapping[str, str] | None = None,
 ) -> Proposal | None:
     """All that `generate` would list or, by their URLs, `only` some.
 
     Where `is_free` says which files may be written, many new pages get child indexes. If their
     places would disturb the owner's text, they all go at its end. Those that the owner lists
-    `elsewhere` count as listed.
+    `elsewhere`, by page URL with their links, count as listed.
     """
-    root, listed, style = draft.root, draft.pages(site).union(elsewhere), style_of(site)
+    root, listed, style = draft.root, draft.pages(site).union(elsewhere or ()), style_of(site)
     wanted = {i.page.url for i in page_items(site) if i.page} - listed
     wanted &= wanted if only is None else set(only)
     if not wanted:
         return None
     lines = {index.url: Lines(index) for index in draft.indexes}
     everything = _items(site, draft, listed)
-    lists = OwnersLists(site, draft, everything)
+    lists = OwnersLists(site, draft, everything, elsewhere or {})
     titled = {_url(item): item for each in _sections(everything, style) for item in each.items}
     items = [titled[_url(item)] for item in everything]
     joining: dict[OwnersList, list[MenuItem]] = defaultdict(list)
@@ -78,8 +85,9 @@ def add_missing_pages(
         if is_free is None or len(missing) <= max(_A_FILEFUL, 2 * len(found.entries)):
             groups = _new_groups(missing, lists, style.site_name) if 1 < found.level < 6 else []
             grouped = {_url(item) for group in groups for item in group.items}
-            _match_neighbours(site, missing, list(found.entries.values()), root)
+            match_descriptions(site, missing, list(found.entries.values()), root)
             loose = [item for item in missing if _url(item) not in grouped]
+            tell_from_owners(site, loose, found.entries.values())
             _insert(site, items, loose, found, lines[found.index.url])
             subsections += ((found, group) for group in groups)
             apart -= set(map(_url, missing))
@@ -131,6 +139,7 @@ def _items(site: Site, draft: IndexDraft, listed: Collection[str]) -> list[MenuI
     for item in (item for item in items if item.page is titles.home and item.title == titles.name):
         name = name_in(site, draft.root)
         item.title = item.title if says_nothing(name) else name
+    in_owners_folder(site, draft, (item for item in items if _url(item) not in listed))
     aside = asides(site, draft, items, listed) if listed else set()
     for item in (item for item in items if _url(item) in aside):
         item.trail = (OPTIONAL,)
@@ -192,6 +201,14 @@ def _sections(
     places = {_url(item): n for n, item in enumerate(items)}
     sections.sort(key=lambda each: places[_url(each.items[0])] if single else 0)
     style.polish(sections)
+    # "Design" goes ahead of "Design: Queues".
+    for whole in [each for each in sections if keeps_groups]:
+        first = next(
+            n
+            for n, s in enumerate(sections)
+            if s is whole or s.title.startswith(f"{whole.title}: ")
+        )
+        sections.insert(first, sections.pop(sections.index(whole)))
     return sections
 
 
@@ -285,10 +302,12 @@ def _insert(
     """
     if not into.entries:
         written = (entry_line(item.title, item.url, item.description) for item in missing)
-        own.insert_after(into.last_line, "", *written)
+        ends_a_list = any(own.block_end(e) == into.last_line for e in listings(into.index))
+        own.insert_after(into.last_line, *[""] * (not ends_a_list), *written)
         return
     entries = sorted(into.entries.values(), key=lambda entry: entry.line)
-    stems = [(page.stem, entry) for entry in entries if (page := page_of(site, entry))]
+    known = ((site.pages.find(url), entry) for url, entry in into.entries.items())
+    stems = sorted(((page.stem, e) for page, e in known if page), key=lambda pair: pair[1].line)
     after, new = entries[-1], set(map(_url, missing))
     for item in in_menu:
         after = into.entries.get(_url(item), after)
@@ -299,7 +318,8 @@ def _insert(
             folder = item.page.stem if item.page is not titles_of(site).home else ""
             below = [entry for stem, entry in stems if f"{stem}/".startswith(f"{folder}/")]
             beside = [entry for stem, entry in stems if parent_of(stem) == parent_of(folder)]
-            if below and below[0].line > 1 and has_text(item.page):
+            is_first = below and _READ_FIRST.search(f"{below[0].title} {below[0].description}")
+            if below and below[0].line > 1 and has_text(item.page) and not is_first:
                 own.insert_after(below[0].line - 1, line)
             else:
                 peers = below or (beside if after not in beside and not item.label else [])
@@ -310,18 +330,9 @@ def _as_lines(site: Site, sections: Sequence[IndexSection], root: LlmsTxt) -> li
     written = []
     for section in _namesakes_first(root, sections, style_of(site).rest):
         if any(page_of(site, entry) for entry in listings(root)):
-            _match_neighbours(site, section.items, list(listings(root)), root)
+            match_descriptions(site, section.items, list(listings(root)), root)
+        if namesake := _named(root, section.title):
+            tell_from_owners(site, section.items, namesake.entries)
         heading, _, *entries = section_lines(section)
         written.append((section.title, heading, entries))
     return written
-
-
-def _match_neighbours(
-    site: Site, items: Sequence[MenuItem], neighbours: Sequence[Entry], root: LlmsTxt
-) -> None:
-    """Among described entries, a bare title would be passed over. The summary is said once."""
-    if sum(bool(entry.description) for entry in neighbours) > max(1, len(neighbours) / 2):
-        for item in items:
-            describe(item, titles_of(site))
-    for item in (item for item in items if fold(item.description) in fold(root.summary or "")):
-        item.description = ""

@@ -19,6 +19,7 @@ def bundle_for(site: Site, indexes: Sequence[LlmsTxt]) -> Bundle:
     """The first of the indexes is the one that it stands beside."""
     root = indexes[0]
     order = list(_listed(site, root, {index.url: index for index in indexes[1:]}))
+    order.sort(key=lambda page: page is not front_page(site))
     bundle = bundle_of(site, _head_of(site, root), order, sound_twins(site))
     # An index may be divided after its bundle is made, and the next run is to change nothing.
     earlier = text_of(site.snapshot.get(urls.folder_of(root.url) + "llms-full.txt"))

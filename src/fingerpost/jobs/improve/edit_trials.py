@@ -65,6 +65,7 @@ class EditTrials:
         #: The files with every edit that was kept so far.
         self.now = self.live
         self.edits: list[Edit] = []
+        self.cautions: list[str] = []
 
     @property
     def improved(self) -> bool:
@@ -196,6 +197,7 @@ class EditTrials:
         self.edits.append(edit)
         if status == "kept":
             self.now = after
+            self.cautions += filter(None, [proposal.caution])
 
     def ranked(self) -> tuple[Edit, ...]:
         def gain(edit: Edit) -> tuple[int, int, float]:

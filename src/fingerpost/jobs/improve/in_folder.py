@@ -1,5 +1,6 @@
 """What `--in-place` refuses, and what it must tell the owner."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -15,10 +16,11 @@ from fingerpost.jobs.improve.result import FileChange
 from fingerpost.jobs.improve.site_edits import is_private
 from fingerpost.lint.versions import versions_beside
 from fingerpost.site.address import parse_address
-from fingerpost.site.base_url import doubt_about_base
+from fingerpost.site.base_url import doubt_about_base, names_at_top, own_links_work
 from fingerpost.site.site import Site
 
 _COMPRESSED = (".gz", ".br", ".zst")
+_SEVERAL = 3
 
 
 def folder_to_change(
@@ -60,7 +62,7 @@ def outside(folder: Path, store: StorePath, said: list[str]) -> StorePath:
 
 
 def require_sure_address(site: Site) -> None:
-    doubt = doubt_about_base(site)
+    doubt = doubt_about_base(site) or _other_base_path(site)
     # A list of versions has this one in it too.
     if not doubt and len(versions := versions_beside(site)) > 1:
         doubt = f"It links to the versions {wording.some(versions)}, and may be one of them."
@@ -69,6 +71,23 @@ def require_sure_address(site: Site) -> None:
             f"The folder's address is in doubt. {doubt} A wrong one would make dead links, so "
             "nothing was written. Say where it will live, with --base-url URL."
         )
+
+
+def _other_base_path(site: Site) -> str:
+    """A folder that the build lacks, with which both llms.txt and the pages begin their links.
+
+    Taking it out would pass for a repair, and break every link where the site is served under it.
+    """
+    if not site.base_inferred:
+        return ""
+    tops = Counter(site.scope.top_of(url) for url in site.listed_urls if site.scope.contains(url))
+    for top, count in tops.most_common(1):
+        is_absent = top not in {"", *names_at_top(site), site.base_url.split("/")[-2]}
+        if is_absent and count >= max(_SEVERAL, tops.total() / 2):
+            other = f"{site.base_url}{top}/"
+            if own_links_work(site, other, [site.home.final]) >= _SEVERAL:
+                return f"It may live at {site.base_url}, or at {other}, where its links lead."
+    return ""
 
 
 def require_every_page(site: Site) -> None:
@@ -88,8 +107,8 @@ def cautions(
             f"Your own llms.txt lists {wording.some(listed)}, though marked as draft, noindex or "
             "locked. That stays as you wrote it: leave it out in the tool that writes the file."
         )
-    where, away = listed_elsewhere(site, now.draft)
-    if away := away - now.listed:
+    where, links = listed_elsewhere(site, now.draft)
+    if away := links.keys() - now.listed:
         yield (
             f"Your own llms.txt lists {wording.counted(len(away), 'page')} under {where}. They "
             "were not listed again, and those links were not followed, so the figures count them "

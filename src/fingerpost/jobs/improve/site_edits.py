@@ -15,6 +15,7 @@ from fingerpost.generation.edits import arranging, links
 from fingerpost.generation.edits.draft import IndexDraft, Proposal, with_whole_addresses
 from fingerpost.generation.edits.elsewhere import listed_elsewhere
 from fingerpost.generation.edits.pages import add_missing_pages, with_extras
+from fingerpost.generation.edits.parts import FEWEST_TO_MOVE
 from fingerpost.generation.edits.pointers import with_pointers
 from fingerpost.generation.index import LEAST_BUDGET, Wishes, generate_index
 from fingerpost.generation.markup import entry_line
@@ -36,7 +37,7 @@ from fingerpost.site.site import Site
 
 _BUNDLE = "llms-full.txt"
 #: The ways to shorten a root, mildest first: the tokens to leave, and the fewest entries to move.
-_STEPS = ((LEAST_BUDGET // 2, 8), (0, 5))
+_STEPS = ((LEAST_BUDGET // 2, 8), (0, 5), (0, FEWEST_TO_MOVE))
 #: A reader that would still pay more than by browsing must pay only this share of what it does.
 _RELIEF = 2 / 3
 
@@ -75,7 +76,7 @@ class SiteEdits:
         if self._has_pointers:
             editing.attempt("add-pointers", self._pointers(twins), None)
         # Links that were not followed say nothing of how their lists are best arranged.
-        if listed_elsewhere(self._site, self._draft)[1] <= editing.now.listed:
+        if listed_elsewhere(self._site, self._draft)[1].keys() <= editing.now.listed:
             self._arrange(has_bundle=has_bundle)
 
     def finish(self) -> None:

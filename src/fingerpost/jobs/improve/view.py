@@ -10,6 +10,7 @@ from fingerpost.report.blocks import Block, Bullets, Code, Heading, Paragraph, T
 from fingerpost.report.result_blocks import closing_blocks, use_blocks
 from fingerpost.report.route_blocks import TONES, routes_blocks, verdict_paragraph
 from fingerpost.report.terminal import fits_screen
+from fingerpost.site.scope import NO_ADDRESS, same_site
 
 _DETAILS = 20
 
@@ -42,6 +43,10 @@ def _screen(result: Improvement, edits: list[Edit], count: int) -> Iterator[Bloc
         yield Bullets([*lines, *more * (count < len(edits))])
     if said := words.choices(result):
         yield Paragraph(said)
+    if result.in_place and result.changes and _has_inferred_address(result):
+        yield Paragraph(
+            f"With no --base-url, the site is taken to be at {result.site.base_url}", "quiet"
+        )
     if result.no_bundle:
         yield Paragraph(result.no_bundle, "quiet")
     if picks := result.picks:
@@ -58,6 +63,10 @@ def _screen(result: Improvement, edits: list[Edit], count: int) -> Iterator[Bloc
         yield from [Code(command)] * bool(command)
     if hint := words.pointers_hint(result):
         yield Paragraph(hint, "quiet")
+
+
+def _has_inferred_address(result: Improvement) -> bool:
+    return result.site.base_url_inferred and not same_site(result.site.base_url, NO_ADDRESS)
 
 
 def _what_changed(result: Improvement) -> str:

@@ -19,6 +19,7 @@ from fingerpost.engine.demand import load_demand, weigh_pages
 from fingerpost.engine.receipts import Receipts
 from fingerpost.engine.stored_run import StoredRun, open_run
 from fingerpost.engine.storing import StorePath
+from fingerpost.generation.edits.elsewhere import listed_elsewhere
 from fingerpost.generation.edits.links import find_moved_pages
 from fingerpost.generation.folder import OutFolder
 from fingerpost.generation.versions import keep_to_owners_version
@@ -108,7 +109,8 @@ def improve(
             changed, changes = handover.changes_of(opened, folder, live, editing.now.draft)
             names = [change.path for change in changes]
             cautions += in_folder.cautions(opened, folder, editing.now, changes)
-            cautions += listing_cautions(opened)
+            away = listed_elsewhere(opened, editing.now.draft)[1]
+            cautions += listing_cautions(opened, editing.now.listed.union(away))
         else:
             edit_index(editing)
             worded = _reword(editing, models, spending, run, may_cut=True)
@@ -116,7 +118,11 @@ def improve(
             files, changes = handover.files_of(opened, live, editing.now.draft, untested)
             names = list(files)
             cautions += handover.patch_cautions(editing)
-        cautions += [*handover.prose_cautions(editing), *address_cautions(opened)]
+        cautions += [
+            *editing.cautions,
+            *handover.prose_cautions(editing),
+            *address_cautions(opened),
+        ]
         measured = prove(editing, run)
         require_steady(opened)
         result = measured.result(
