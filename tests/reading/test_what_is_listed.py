@@ -285,6 +285,15 @@ def test_a_page_that_no_edit_added_is_named(tmp_path):
     assert said == ["Not listed, as no edit could add them: /topic-3/."]
 
 
+def test_a_page_that_the_owner_lists_at_another_address_is_not_named(tmp_path):
+    site = docs(tmp_path, TOPICS)
+    (site / "llms.txt").write_text("# Acme\n\n## Docs\n\n- [3](https://cdn.example/v2/topic-3/)\n")
+    with open_site(site) as opened:
+        assert not list(
+            listing_cautions(opened, {p.url for p in opened.pages if "3" not in p.path})
+        )
+
+
 def test_notes_in_capitals_that_nothing_links_to_are_left_out_and_named(tmp_path):
     text = "<p>" + "The skeleton is ready, and work on the solver starts next week. " * 9 + "</p>"
     notes = {"/START-HERE/": doc("Start here", MENU, main=f"<h1>Start here</h1>{text}")}

@@ -10,11 +10,12 @@ from fingerpost.generation.editions import other_editions, versions_left_out
 from fingerpost.generation.selection import passed_over, select_pages
 from fingerpost.generation.unlinked import listed_by_sitemap_alone
 from fingerpost.site import crawl
-from fingerpost.site.base_url import other_host
+from fingerpost.site.base_url import is_version_name, other_host
 from fingerpost.site.discovery import absence_of
 from fingerpost.site.editions import FLAGS, LEFTOVERS
 from fingerpost.site.left_out import too_long, why_no_case
 from fingerpost.site.leftovers import UNWRITTEN
+from fingerpost.site.pages import Page
 from fingerpost.site.refusals import gave_no_answer
 from fingerpost.site.scope import NO_ADDRESS
 from fingerpost.site.site import Site, pages_elsewhere
@@ -80,7 +81,11 @@ def listing_cautions(site: Site, listed: Collection[str] | None = None) -> Itera
 
 def _not_listed(site: Site, listed: Collection[str] | None) -> Iterator[str]:
     selection = select_pages(site)
-    if listed is not None and (lost := [p.path for p in selection.pages if p.url not in listed]):
+    missing = [page for page in selection.pages if listed is not None and page.url not in listed]
+    # The owner may list a page at another address, as under `/latest/`.
+    away = (url for url in site.listed_urls if missing and not site.scope.contains(url))
+    elsewhere = {site.pages.find_by_tail(url) or _home_at(site, url) for url in away}
+    if lost := [page.path for page in missing if page not in elsewhere]:
         yield f"Not listed, as no edit could add them: {wording.some(lost, _NAMED)}."
     # The owner's own entries stay, whatever we take their pages for.
     kept = {page.path for page in site.pages if page.url in (listed or ())}
@@ -90,6 +95,11 @@ def _not_listed(site: Site, listed: Collection[str] | None) -> Iterator[str]:
             yield f"Not listed, as they {reason}: {wording.some(paths, _NAMED)}."
     if unwritten := selection.left_out.get(UNWRITTEN):
         yield f"Not listed, as they have no text yet: {wording.some(unwritten)}."
+
+
+def _home_at(site: Site, url: str) -> Page | None:
+    is_version = site.scope.on_host(url) and is_version_name(urls.page_name(url))
+    return site.pages.find(site.home_url) if is_version else None
 
 
 def _edition_cautions(site: Site) -> Iterator[str]:
