@@ -380,3 +380,13 @@ def test_a_version_is_hidden_where_its_pages_say_noindex_throughout(tmp_path, ma
     files["sitemap.xml"] = sitemap([f"{BASE}1.0{path}" for path in ("/", *TOPICS)])
     with open_site(write_site(tmp_path, files)) as site:
         assert [each.label.split()[-1] for each in other_editions(site)] == names
+
+
+def test_a_file_that_quotes_a_page_does_not_list_it(tmp_path):
+    said = "Helpers turn a notebook's cells into plain values that any other tool can read back."
+    steps = "".join(f"<h2>Step {n}</h2><pre>run({n})</pre>" for n in range(6))
+    site = in_the_menu(tmp_path / "site", {"helpers": f"<p>{said}</p>{steps}"})
+    (site / "apilist.txt").write_text(f"# Modules\n\n## helpers\n\n{said}\n")
+    (site / "llms.txt").write_text(f"# Acme\n\n## API\n\n- [Functions]({BASE}apilist.txt)\n")
+    run(site)
+    assert f"{BASE}helpers/" in (site / "llms.txt").read_text()

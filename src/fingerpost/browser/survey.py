@@ -13,11 +13,12 @@ from fingerpost.browser.view import arm_view
 from fingerpost.core import limits, urls
 from fingerpost.core.cases import Target
 from fingerpost.core.responses import Kind, Response, Visit
-from fingerpost.formats.passages import Passages
+from fingerpost.formats.passages import Passages, fold
 from fingerpost.site.bundle_parts import parts_among
 from fingerpost.site.crawl import UNANSWERED
 from fingerpost.site.editions import Editions
 from fingerpost.site.kinds import kind_by_name
+from fingerpost.site.pages import Page
 from fingerpost.site.refusals import gave_no_answer
 from fingerpost.site.site import Site, pages_elsewhere
 
@@ -100,7 +101,7 @@ class Survey:
         page, read = self._site.pages.find(url), self._documents.get(url)
         if page is None and read and read[1] is Kind.TWIN:
             held = {own for target, *_ in self._held(*read) for own in target.pages}
-            if len(held) == 1:
+            if len(held) == 1 and _repeats(read[0].text, self._site.pages.find(min(held))):
                 return held
             page = self._site.pages.find_by_tail(url)
         return {page.url} if page else set()
@@ -304,3 +305,9 @@ class Survey:
 def _folders(url: str) -> list[str]:
     path = urls.path_of(url)
     return [path[: slash.end()] for slash in re.finditer("/", path)]
+
+
+def _repeats(text: str, page: Page | None) -> bool:
+    """A list of an API's functions may quote one passage of a page, and is no twin of it."""
+    said, folded = {fold(b.text)[:20] for b in page.html.blocks} if page else set(), fold(text)
+    return 2 * sum(opening in folded for opening in said) >= len(said)
