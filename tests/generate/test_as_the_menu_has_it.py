@@ -248,3 +248,125 @@ def test_a_summary_in_another_language_than_the_pages_is_not_written(tmp_path):
 
 def test_a_sites_name_has_no_release(tmp_path):
     assert with_home(tmp_path, "", "Acme 0.3.1 documentation").title == "Acme"
+
+
+def bar(*parts):
+    return f"<header>{menu(*parts)}</header>"
+
+
+def test_a_badge_is_no_part_of_a_groups_name(tmp_path):
+    label = "<div><span>Acme 2.0</span><span class='x-badge'>New</span></div>"
+    new, old = pages_in("/next", "Changes"), pages_in("/jobs", *"ABCD")
+    shown = menu(("Start", START), (label, new), ("Jobs", old))
+    found = outline(index_of(site_of(tmp_path, ([*START, *new, *old], shown), top=shown)))
+    assert found["Acme 2.0"] == ["Changes"]
+
+
+def test_a_link_to_a_heading_of_the_page_labels_nothing():
+    shown = menu(*START, ("Empty queues", "#empty-queues"), *JOBS)
+    assert {link.trail for link in read_menus(parse_tree(shown), BASE)[0]} == {()}
+
+
+def test_the_button_for_the_links_that_do_not_fit_is_no_group():
+    shown = bar(*START, ("<button aria-controls='x-more-links'>Mehr</button>", JOBS))
+    assert [link.trail for link in read_menus(parse_tree(shown), BASE)[0]] == [()] * 4
+
+
+def test_a_sidebar_that_opens_with_the_bar_at_the_top_keeps_within_its_part(tmp_path):
+    tops = [("Start", "/start/"), ("Reference", "/reference/"), ("Help", "/help/")]
+    loose, inner = pages_in("/reference", *"ABCDE"), pages_in("/reference", "Cron", "Clock")
+    shown = menu(*tops, *loose, ("Timers", inner))
+    parts = ([tops[0], tops[2], *START], ""), ([tops[1], *loose, *inner], shown)
+    found = outline(index_of(site_of(tmp_path, *parts, top=bar(*tops))))
+    assert found["Reference"] == ["Reference", *"ABCDE", "Cron", "Clock"]
+
+
+def test_a_sidebar_outranks_a_dropdown_that_has_some_of_its_pages(tmp_path):
+    deep, recipes = pages_in("", "Design", "Plugins"), pages_in("", "Retry", "Batch", "Cron")
+    top = bar(("Start", START), ("Learn more about it", deep), ("Jobs", JOBS))
+    shown = menu(("In depth", deep), ("Recipes", recipes))
+    parts = ([*START, *JOBS], ""), ([*deep, *recipes], shown)
+    found = outline(index_of(site_of(tmp_path, *parts, top=top)))
+    assert found["In depth"] == ["Design", "Plugins"]
+
+
+def test_a_folded_group_of_one_page_keeps_its_name(tmp_path):
+    path, kotlin = "/plugins/mail/features/", pages_in("/plugins/kotlin", *"ABC")
+    jobs = pages_in("/jobs", "Features", "Workers")
+    folded = menu(("Jobs", jobs), ("Plugins", [("Kotlin", kotlin), ("Postbox", path)]))
+    own = [("Features", path)]
+    opened = menu(("Jobs", jobs), ("Plugins", [("Kotlin", kotlin), ("Postbox", own)]))
+    opened = opened.replace("<li>Postbox", f"<li><a href='{path}'>Postbox</a>")
+    site = site_of(tmp_path, ([*jobs, *kotlin], folded), (own, opened))
+    assert outline(index_of(site))["Plugins"][-1] == "Postbox: Features"
+
+
+HELP = pages_in("/help", "Forum", "Chat")
+
+
+def with_contents(folder, main, own):
+    shown = menu(("Project", [("Records", "/notes/"), *START, *JOBS]), ("Help", HELP))
+    listed = [("Acme", "/"), *START, *JOBS, *HELP, *own]
+    pages = {path: doc(title, shown) for title, path in listed}
+    pages["/notes/"] = doc("Records", shown, main=f"<h1>Records</h1>{prose('notes', 2)}{main}")
+    return outline(index_of(write_site(folder, built(BASE, pages))))
+
+
+def test_a_heading_over_a_whole_list_of_contents_gives_way_to_the_pages_title(tmp_path):
+    own = pages_in("/notes", *(f"Note{n}" for n in range(14)))
+    main = f"<h2>Index</h2><h3>Storage</h3>{links(own[:7])}<h3>Network</h3>{links(own[7:])}"
+    found = with_contents(tmp_path, main, own)
+    assert found["Records: Storage"] == [title for title, _ in own[:7]]
+
+
+def test_a_heading_within_a_post_groups_no_other_posts(tmp_path):
+    own = pages_in("/notes", *(f"Note{n}" for n in range(14)))
+    posts = [f"<h2><a href='{path}'>{title}</a></h2>" for title, path in own]
+    main = f"{posts[0]}<h3>Reading</h3>{links(own[-4:])}{''.join(posts[1:])}"
+    found = with_contents(tmp_path, main, own)
+    assert {*found["Project: Records"]} == {"Records", *(title for title, _ in own)}
+
+
+@pytest.mark.parametrize(
+    ("said", "top"),
+    [
+        ("Acme Banner", "<p><img alt='Acme Banner' src='a.png'></p>"),
+        ("Quick as a wink ::: tabs tab NPM", ""),
+        ("Questions Perhaps you wonder Contributors", ""),
+    ],
+)
+def test_a_description_that_no_person_wrote_is_no_summary(tmp_path, said, top):
+    main = f"{top}<h1>Acme</h1><p>Acme is a queue for jobs that are slow.</p>"
+    home = doc("Acme", menu(*JOBS), f"<meta name='description' content='{said}'>", main)
+    site = write_site(tmp_path, built(BASE, {"/": home} | {p: doc(t) for t, p in JOBS}))
+    assert index_of(site).summary == "Acme is a queue for jobs that are slow."
+
+
+@pytest.mark.parametrize(
+    ("label", "main", "title"),
+    [
+        ("Intro", "<h1>Hello Ada</h1><h1>Sign in</h1>", "First: Intro"),
+        ("&lt;acme&gt;", "<h1>&lt;acme&gt;</h1>", "<acme>"),
+    ],
+)
+def test_a_page_goes_by_no_demos_heading_and_keeps_a_tags_brackets(tmp_path, label, main, title):
+    shown = menu(*JOBS, (label, "/first/"))
+    pages = {path: doc(name, shown) for name, path in [("Home", "/"), *JOBS]}
+    pages["/first/"] = doc(label * label.isalpha() or "Acme", shown, main=main + prose("first", 2))
+    assert index_of(write_site(tmp_path, built(BASE, pages))).entries[-1].title == title
+
+
+def test_a_child_in_another_script_is_named_for_its_folder_or_its_first_page(tmp_path):
+    setup = [*pages_in("/setup", *(f"Step{n}" for n in range(70))), *pages_in("/misc", "Cache")]
+    mixed = [(f"Topic{n}", f"/t{n % 3}/topic{n}/") for n in range(70)]
+    safety = [("Safety", "/safety/"), *mixed]
+    shown = menu(("配置", setup), ("安全", safety))
+    site = site_of(tmp_path / "site", ([*setup, *safety], shown), top=shown)
+    generate(site, out=tmp_path / "new")
+    names = {path.name for path in (tmp_path / "new").glob("*-llms.txt")}
+    assert names == {"setup-llms.txt", "safety-llms.txt"}
+
+
+def test_a_folder_that_is_named_for_a_reference_tool_is_the_api(tmp_path):
+    own = pages_in("/autoapi", "Queue", "Worker", "Clock")
+    assert "API" in outline(index_of(site_of(tmp_path, ([*START, *own], ""), top=menu(*START))))

@@ -1,7 +1,7 @@
 """Make one file's entries read differently, in as few words as will do it."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from urllib.parse import unquote
 
@@ -32,6 +32,7 @@ def distinguish(sections: list[IndexSection], titles: Titles) -> None:
         taken.add(item.title.casefold())
     for same in (same for section in sections for same in _sets_alike(section.items)):
         _name_by_label(same, taken)
+    sizes = Counter(item.trail[:n] for item in items for n in range(len(item.trail) + 1))
     repeated = set(map(id, _alike(items)))
     for section in sections:
         for same in _sets_alike(section.items):
@@ -44,6 +45,9 @@ def distinguish(sections: list[IndexSection], titles: Titles) -> None:
             is_vague = is_generic(item.title) and (
                 id(item) in repeated or group not in section.title
             )
+            # A group of one page that has no heading of its own still says what that page is of.
+            is_lone = sizes[item.trail] == 1 and item.trail[-1:] == (group,)
+            is_vague |= is_lone and id(item) in repeated and group not in section.title + item.title
             if group and (is_vague or (id(item) in confusable and group not in section.title)):
                 item.title = f"{group}: {item.title}"
         opaque = [item for item in section.items if _OPAQUE.fullmatch(item.title)]

@@ -65,10 +65,10 @@ class Divider:
         is_too_much = left > room if self._is_firm else self.size(*small) > LONGEST_LIST // 2
         if len(moved) > most or is_too_much:
             return MenuGroup(group.title, kept), self._packed(parts, room, most)
-        places = {id(member): place for place, member in enumerate(group.members)}
+        places = {id(item): place for place, item in enumerate(group.items)}
         stays = sorted(
             [*kept, *_strays_together(small)],
-            key=lambda member: places.get(id(member), len(places)),
+            key=lambda member: min(places[id(item)] for item in MenuGroup("", [member]).items),
         )
         return MenuGroup(group.title, stays), _without(parts, small)
 

@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import cached_property
 
+from fingerpost.core.generators.names import API_FOLDER
 from fingerpost.formats.passages import fold
 from fingerpost.generation.folder_names import borne_out, is_usual
 from fingerpost.generation.grouping import names_no_part
@@ -107,6 +108,8 @@ class Folders:
             return word
         if not self._is_english and (tab := self._tab_of(folder) or self._entrance(folder)):
             return tab
+        if API_FOLDER.fullmatch(folder.rpartition("/")[2]):
+            return "API"
         titles = [page.html.heading or page.html.title for page in pages]
         said = borne_out(word, titles, [page.html.text for page in pages])
         spelled = self._spellings.get(fold(word), "")

@@ -20,7 +20,7 @@ _INTERFACE = re.compile(
     re.I,
 )
 _VERSION = re.compile(
-    r"(version:? )?(v?\d+(\.(\d+|x))+|v\d+|latest|stable|nightly|default)( \(\w+\))?"
+    r"((current )?version:? )?(v?\d+(\.(\d+|x))+|v\d+|latest|stable|nightly|default)( \(\w+\))?"
     r"|versions?|languages?",
     re.I,
 )

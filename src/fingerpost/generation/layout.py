@@ -11,9 +11,10 @@ from fingerpost.formats.tokens import count_tokens
 from fingerpost.generation.children import child_url, descriptions_of
 from fingerpost.generation.dividing import LONGEST_LIST, Divider
 from fingerpost.generation.folder import is_savable, path_below
-from fingerpost.generation.grouping import OPTIONAL, MenuGroup, MenuItem, qualified, shared_folder
-from fingerpost.generation.labels import is_generic, says_nothing
+from fingerpost.generation.grouping import OPTIONAL, MenuGroup, MenuItem, qualified
+from fingerpost.generation.labels import is_generic, says_nothing, without_number
 from fingerpost.generation.markup import entry_line, escape, index_head, slug
+from fingerpost.site.editions import FOLDER_NAMES
 
 #: A group of no more entries than this is one section, unless it has two large groups.
 _SECTION_ENTRIES = 12
@@ -218,14 +219,23 @@ class Layout:
         if is_own and url not in self._taken and is_savable(path_below(beside, url)):
             self._taken.add(url)
             return url
-        # A title in another script makes no file name, but its pages' folder may.
-        stems = [unquote(item.page.stem) for item in items if item.page]
-        folders = Counter(stem.rpartition("/")[0].rpartition("/")[2] for stem in stems)
-        places = (shared_folder(stems), *(name for name, _ in folders.most_common(1)), *stems)
-        place = next((name for name in places if slug(name) and not says_nothing(name)), "")
         is_latin = 2 * len(slug(group.title)) >= min(len(group.title), 30)
-        name = group.title if is_latin else f"{place} {group.title}"
+        name = group.title if is_latin else f"{self._place_of(items, beside)} {group.title}"
         return child_url(beside, name, self._taken)
+
+    def _place_of(self, items: Sequence[MenuItem], beside: str) -> str:
+        """A title in another script makes no file name. Its folder may, or else its first page."""
+        counts = Counter(f for item in items for f in _folders_above(item) if f.startswith(beside))
+        own = [folder for folder, n in counts.items() if 2 * n > len(items)]
+        own.sort(key=lambda folder: (5 * counts[folder] < 4 * len(items), -len(folder)))
+        folders = [folder[len(beside) :] for folder in own]
+        paths = (*folders, *(item.page.stem for item in items if item.page))
+        names = (unquote(path).rstrip("/").rpartition("/")[2] for path in paths)
+        telling = (n for n in names if not (says_nothing(n) or is_generic(n)))
+        editions = FOLDER_NAMES.values()
+        return next(
+            (n for n in telling if slug(n) and not any(e.fullmatch(n) for e in editions)), ""
+        )
 
 
 def _folders_above(item: MenuItem) -> list[str]:
@@ -245,4 +255,5 @@ def _headings(group: MenuGroup) -> list[str]:
 def _titles(group: MenuGroup) -> list[str]:
     """Less that of its front page, which the link to it has already."""
     own = group.title.rpartition(": ")[2]
-    return [item.title for item in group.items if item.title != own and not is_generic(item.title)]
+    titles = (without_number(item.title) for item in group.items)
+    return [title for title in titles if title != own and not is_generic(title)]

@@ -19,7 +19,7 @@ from fingerpost.generation.labels import (
 )
 from fingerpost.generation.menu_order import MenuOrder
 from fingerpost.generation.menus import MenuLink, menu_files, read_menu_file, read_menus
-from fingerpost.generation.names import humanise
+from fingerpost.generation.names import agree, humanise
 from fingerpost.generation.page_order import PageOrder
 from fingerpost.generation.titles import Titles
 from fingerpost.generation.versions import is_numbered
@@ -60,6 +60,9 @@ class MenuTrails:
         self.top_level: set[str] = set()
         #: Each menu that was read, as the trails of its pages.
         self._read: list[dict[Page, Trail]] = []
+        #: The pages in the bar at the top, and the URLs of those that only it has placed.
+        self._at_top: set[Page] = set()
+        self._in_dropdowns: set[str] = set()
         self._menu_files: set[str] = set()
         #: The names that did not come from a page's own menu: those of parts, and of menu files.
         self._not_on_pages: set[str] = set()
@@ -76,8 +79,10 @@ class MenuTrails:
         fruitless: Counter[str] = Counter()
         for page in self._pages:
             folder = parent_of(page.stem)
-            is_placed = page.url in self.trails and page.stem not in self._folders.sizes
-            if is_placed or fruitless[folder] >= _FRUITLESS + len(self._folders.own[folder]) ** 0.5:
+            if (
+                self._is_placed(page)
+                or fruitless[folder] >= _FRUITLESS + len(self._folders.own[folder]) ** 0.5
+            ):
                 continue
             before = len(self.trails)
             for menu in self._menus_of(page):
@@ -86,6 +91,16 @@ class MenuTrails:
                     self._folders.note_entrances(own, page)
                     self._follow_menu(own, page)
             fruitless[folder] += len(self.trails) == before
+
+    def _is_placed(self, page: Page) -> bool:
+        """Whether its own menus could say nothing new of it."""
+        if page.url not in self.trails or page.stem in self._folders.sizes:
+            return False
+        # A folded group shows as a link to its first page, which has another name.
+        may_be_folded = self._folders.sizes[parent_of(page.stem)] == 1 and not agree(
+            fold(self.labels.get(page.url, "")), fold(page.html.heading)
+        )
+        return not may_be_folded and page.url not in self._in_dropdowns
 
     def _drop_misread(self) -> None:
         """Where a group and the folder of its name share no page, the menu's labels have slipped.
@@ -185,6 +200,10 @@ class MenuTrails:
         in_groups = {parent_of(target.stem) for target, _ in grouped if is_long}
         # A group with no page of its own may link to its first page, which has another name.
         listed = {target.url for target, link in menu if not link.heads}
+        # A dropdown that has only some of a sidebar's pages is a list of shortcuts.
+        self._at_top.update(target for target, link in menu if link.is_at_top)
+        is_sidebar = any(target is shown_on for target, _ in grouped)
+        is_sidebar &= 3 * sum(target not in self._at_top for target, _ in grouped) > len(grouped)
         self._not_on_pages.add(part)
         self._order.take([target for target, _ in menu if target is not self._titles.home])
 
@@ -220,8 +239,15 @@ class MenuTrails:
             is_inner &= n == 0 or menu[n - 1][0] is target
             is_surer = len(menu) > 3 * length
             is_surer |= _fit(target, link.trail) > 0 == _fit(target, known)
+            if target.url in self._in_dropdowns:
+                is_surer |= is_sidebar
+            elif known and link.is_at_top:
+                is_surer &= length < 3
             if (link.heads and (is_inner or not heads)) or (is_surer and link.heads >= heads):
                 self.trails[target.url], self.sources[target.url] = trail, (link.heads, len(menu))
+                self._in_dropdowns.discard(target.url)
+                if link.is_at_top:
+                    self._in_dropdowns.add(target.url)
 
     def _menus_of(self, page: Page) -> list[list[MenuLink]]:
         """With those that a script would fetch from a file of their own, each file once."""

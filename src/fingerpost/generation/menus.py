@@ -5,12 +5,18 @@ from collections import Counter, deque
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from html import unescape
+from itertools import takewhile
 from typing import NamedTuple
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from fingerpost.core import urls
-from fingerpost.core.generators.names import ICON_BY_NAME, MENU_FILE, REFERENCE_HEADING
+from fingerpost.core.generators.names import (
+    ICON_BY_NAME,
+    MENU_FILE,
+    OVERFLOW_BUTTON,
+    REFERENCE_HEADING,
+)
 from fingerpost.formats.html import base_of, parse_tree, select
 from fingerpost.generation.labels import is_contents, is_edition_name, is_interface_text
 from fingerpost.generation.markup import tidy
@@ -43,7 +49,8 @@ _ESCAPED = re.compile(r"\w&lt;.*&gt;| &amp; ")
 _LONGEST_LABEL = 60
 _DEEPEST = 80
 _SECOND_LINE = "* + :is(p, small, .block, .d-block, [class*=desc], [class*=subtitle]), div + div"
-_BADGE = "a [class*=badge i], a [class*=count]:not([class*=account])"
+_BADGE = "[class*=badge i], a [class*=count]:not([class*=account])"
+_ANCHOR = "a[href^='#']:not([href='#'], [role=button], [aria-expanded])"
 _CONTROLS = "button, [role=button], label[for]"
 _TOOLS = (
     "kbd, input:not([type=checkbox], [type=radio]), [class*=search i], [id*=search i],"
@@ -62,6 +69,8 @@ class MenuLink(NamedTuple):
     heads: bool = False
     #: Whether it leads to a place within a page.
     is_inner: bool = False
+    #: Whether its menu is the bar at the top of the page.
+    is_at_top: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -99,15 +108,41 @@ def read_menus(tree: LexborHTMLParser, url: str) -> list[list[MenuLink]]:
     for node in reversed(select(tree, _NOT_MENUS)):
         if node.tag not in ("html", "body") and node.css_first("h1") is None:
             node.remove()
+    for button in tree.css(OVERFLOW_BUTTON):
+        if (item := button.parent) and (links := item.css_first("ul")):
+            button.remove()
+            links.unwrap()
+            item.unwrap()
     # Themes put `has-sidebar` on the wrapper of the whole page, too.
     found = [node for node in tree.css(_MENUS) if node.css_first(_CONTENT) is None]
     ids = {node.mem_id for node in found}
     outermost = (node for node in found if not any(up.mem_id in ids for up in _above(node)))
-    menus = (
-        _whole_pages(list(_links(_reduce(node, base, 0), ())))
+    menus = [
+        (_is_at_top(node), _whole_pages(list(_links(_reduce(node, base, 0), ()))))
         for node in {node.mem_id: node for node in outermost}.values()
+    ]
+    bar = max((menu for is_at_top, menu in menus if is_at_top), key=len, default=[])
+    own = (
+        [link._replace(is_at_top=True) for link in menu] if is_at_top else _without_bar(menu, bar)
+        for is_at_top, menu in menus
     )
-    return sorted((_without_title(menu) for menu in menus if menu), key=len, reverse=True)
+    return sorted((_without_title(menu) for menu in own if menu), key=len, reverse=True)
+
+
+def _is_at_top(menu: LexborNode) -> bool:
+    classes = (menu.attrs.get("class") or "").split()
+    return (menu.tag == "header" or "navbar" in classes) and not re.search("side", "".join(classes))
+
+
+def _without_bar(menu: list[MenuLink], bar: list[MenuLink]) -> list[MenuLink]:
+    """A sidebar may open with the links of the bar at the top, for a narrow screen."""
+    if not menu or menu[0] not in bar[:2]:
+        return menu
+    pairs = zip(menu, bar[bar.index(menu[0]) :], strict=False)
+    same = len(list(takewhile(lambda pair: pair[0] == pair[1], pairs)))
+    # One that leads to several of those pages again is of the whole site.
+    again = {link.url for link in menu[:same]} & {link.url for link in menu[same:]}
+    return menu[same:] if same >= max(3, len(bar) - 2) and len(again) < 2 else menu
 
 
 def current_tabs(html: str, url: str) -> list[MenuLink]:
@@ -145,14 +180,16 @@ def read_contents(html: str, url: str) -> list[MenuLink]:
     for node in main.css("h2, h3, a[href]") if main else ():
         if (tag := node.tag or "") != "a":
             above = {level: text for level, text in above.items() if level < tag}
-            # A heading that is a link is an item, such as a post in a list of posts.
+            # A heading that is a link is an item, such as a post, and those below it are its own.
             is_item = any(_target(link, base) for link in (*node.css("a"), *_above(node)))
             label = clean_label(node.text())
             is_stock = is_contents(label) or REFERENCE_HEADING.fullmatch(label)
-            if not (is_item or is_stock) and 0 < len(label) <= _LONGEST_LABEL:
-                above[tag] = label
+            if is_item or (not is_stock and 0 < len(label) <= _LONGEST_LABEL):
+                above[tag] = "" if is_item else label
         elif target := _target(node, base):
-            link = MenuLink(target, clean_label(node.text()), tuple(above.values()))
+            link = MenuLink(
+                target, clean_label(node.text()), tuple(takewhile(bool, above.values()))
+            )
             (in_prose if _is_in_a_sentence(node) else found).append(link)
     return [*found, *in_prose]
 
@@ -218,13 +255,17 @@ def _label_of(link: LexborNode) -> str:
     """Less the line below it, where a menu's item is a card that says what it leads to."""
     label = clean_label(link.text())
     may_have_badge = label[-1:].isdigit() or (link.last_child and link.last_child.prev)
-    if may_have_badge and (badge := link.css_first(_BADGE)):
-        label = clean_label(label.removesuffix(tidy(badge.text()))) or label
+    label = _without_badge(label, link) if may_have_badge else label
     below = link.css_first(_SECOND_LINE) if label.count(" ") > 2 else None
     if below is None or (said := tidy(below.text())).count(" ") < 2:
         return label
     first = label.partition(said)[0].strip()
     return first if re.search(r"[^\W\d_]{2}", first) and not re.search(r"\d$", first) else label
+
+
+def _without_badge(label: str, node: LexborNode) -> str:
+    badge = node.css_first(_BADGE)
+    return (clean_label(label.removesuffix(tidy(badge.text()))) if badge else "") or label
 
 
 def _shape(node: LexborNode) -> tuple[str | None, str]:
@@ -241,7 +282,9 @@ def _is_headed_list(part: _Part) -> bool:
 def _words(node: LexborNode) -> _Part:
     """What may label links. A list of the page's own headings does not, nor does a search box."""
     tag, words = node.tag or "", clean_label(node.text(separator=" "))
-    is_own_item = tag == "li" and re.search("current|active", node.attrs.get("class") or "")
+    is_own_item = tag == "li" and (
+        re.search("current|active", node.attrs.get("class") or "") or node.css_first(_ANCHOR)
+    )
     if not words or is_own_item or node.css_first(f"ul, ol, {_TOOLS}") is not None:
         return _Part(tag)
     control = node.css_first(_CONTROLS)
@@ -253,7 +296,8 @@ def _words(node: LexborNode) -> _Part:
         or (is_item and node.css_first(_FOLDED) is not None)
     ):
         return _Part(tag)
-    return _Part(tag, words, is_control=control is not None or tag.endswith("button"))
+    is_control = control is not None or tag.endswith("button")
+    return _Part(tag, _without_badge(words, node), is_control=is_control)
 
 
 def _links(part: _Part, trail: tuple[str, ...]) -> Iterator[MenuLink]:

@@ -21,6 +21,7 @@ from fingerpost.generation.grouping import (
 from fingerpost.generation.labels import (
     is_contents,
     is_edition_name,
+    is_generic,
     is_of_the_whole,
     without_number,
 )
@@ -97,6 +98,8 @@ class _Placer:
                 name = stem.rpartition("/")[2]
                 trail = (*trail, *[kind for kind, its in kinds if its.fullmatch(name)][:1])
             title = self._titles.entry_title(page, label)
+            if trail and by_folder == (*trail, label) and stem in self._folders.sizes:
+                trail = by_folder  # a front page goes with the pages that no menu has
             items.append(MenuItem(title, page.url, "", page, label, trail))
         self._builds_together(items)
         self._blogs_together(items)
@@ -261,10 +264,16 @@ class _Placer:
         if hub is self._titles.home:  # its headings may be "Learn more" and the like
             is_contents = 3 * sum(len(link.label) for link in links.values()) > len(hub.html.text)
             is_grouped &= is_contents and self._labels.keys().isdisjoint(links)
+        # A heading over the whole list, such as "Index", stands for the page that has the list.
+        over_all = len(common_start(list(groups))) if len(groups) > 1 else 0
+        within = {page.url for page in self._folders.within(folder)}
+        is_wider = any(its == trail and url not in within for url, its in self._trails.items())
+        if is_grouped and over_all and is_wider and not is_generic(self._titles.options(hub)[0]):
+            trail = self._trails[hub.url] = (*trail, self._titles.options(hub)[0])
         for url, link in links.items():
             self._order.setdefault(url, len(self._order))
             if is_grouped:
-                self._trails[url] = (*trail, *link.trail)
+                self._trails[url] = (*trail, *link.trail[over_all:])
 
 
 def _name_versions(items: Sequence[MenuItem], folders: Folders) -> None:
@@ -301,7 +310,10 @@ def _tidy_trails(items: Sequence[MenuItem], site_name: str, languages: set[str])
             break
         for item in items:
             item.trail = item.trail[item.trail[:1] == (top,) :]
-    for item in items:
+    sizes = Counter(name for item in items for name in item.trail[:1])
+    # Over a few of the pages, "Acme 2.0" is a part of the site.
+    releases = {n for n, size in sizes.items() if n[-1:].isdigit() and 4 * size < len(items)}
+    for item in (item for item in items if "".join(item.trail[:1]) not in releases - {site_name}):
         item.trail = tuple(dropwhile(lambda name: names_no_part(name, site_name), item.trail))
     # A folder's "Acme" is the menu's "acme".
     spelled: dict[tuple[Trail, str], Trail] = {}

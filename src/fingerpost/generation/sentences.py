@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from html import unescape
 from itertools import islice, pairwise, takewhile
 
-from fingerpost.core.generators.names import OF_A_GENERATOR
+from fingerpost.core.generators.names import HERO_LINE, OF_A_GENERATOR
 from fingerpost.core.generators.pages import UNTITLED
 from fingerpost.formats.html import parse_tree
 from fingerpost.formats.passages import fold
@@ -35,7 +35,7 @@ _NO_SENTENCE = re.compile(
     r"|^((you can )?also|alternatively|see also)\b|^(你?也可以|另外|或者)"
     r"|^(licen[cs]e|version|authors?|maintainers?|date|status|release):"
     r"|^(by|par|von|por) (?-i:[A-Z])|\b(the following( \w+){0,2}|as follows)$|\bmore(\.\.\.|…)$"
-    r"|\]\(|\\[(\[]|\{[{%]|:\w+:|https?://|\*\*|[,;]$| = ",
+    r"|\]\(|\\[(\[]|\{[{%]|:\w+:|:::|https?://|\*\*|[,;]$| = ",
     re.I,
 )
 #: As a byline or an address is.
@@ -44,6 +44,7 @@ _STEM = re.compile(r"(?=([\u3040-\u9fff]{2}|(?<![^\W_])[^\W_]{4}|\b[A-Z]{2,3}\b)
 _THIS_PAGE = re.compile(r"(in )?this \w+|learn\b", re.I)
 #: A year or a version, as news and bylines have.
 _DATED = re.compile(r"\b(19|20)\d\d\b|\bv?\d+\.\d")
+_NEWS = re.compile(r"^(\S+ ){1,3}(had|was|has been|is now)\b")
 _WHOLE_SENTENCE = re.compile(r"[.!?。！？][\"'”’)]?$")
 _SUMS_UP = re.compile(
     r"\b(overview|introduction|description|summary|synopsis|abstract|purpose|goals?)\b", re.I
@@ -56,6 +57,7 @@ _STOCK_WORDS = re.compile(
     r"|欢迎(来到|使用|访问)?|官方|文[档檔]|へようこそ|公式|の|ドキュメント|공식|문서",
     re.I,
 )
+_TAGLINE = "header h1 + p, h1 ~ p[class*=tagline], [class*=hero] h1 + p"
 #: Texts that open with this many characters alike, on more than two pages, are a template's.
 _SAME_START = 40
 _DESCRIPTION_CHARS, _SUMMARY_CHARS = 200, 200
@@ -87,12 +89,11 @@ class Sentences:
     def summary(self, home: Page) -> str:
         meta = home.html.meta.get("description") or properties_of(home).get("og:description")
         # A blog's home page opens with its latest post, which says nothing of the blog.
-        own = (text for text in _openings(home) if self._openings[text] == 1)
+        own = (text for text in _openings(home) if self._openings[text] == 1 or self._defines(text))
         own = (text for text in own if not _NAMES_AND_PLACES.fullmatch(text))
         own = (text for text in own if self._is_of_the_site(text, home))
         written = [meta] if meta and not _is_scraped(meta, home) else []
-        # One word may be all that a builder found, such as the `alt` text of a logo.
-        written = [text for text in written if not (text.isascii() and text.isalpha())]
+        written = [text for text in written if self._is_written(text, home)]
         for text in (*written, *_tagline(home), *own):
             said = _whole(text)
             if (short := shorten(said, _SUMMARY_CHARS)).endswith("…"):
@@ -101,6 +102,25 @@ class Sentences:
             if is_whole and self._says_something(short):
                 return short
         return ""
+
+    def _is_written(self, meta: str, home: Page) -> bool:
+        """Whether more than its tag shows a description to be a person's, and of the site.
+
+        Where nobody wrote one, a builder takes what it finds first: a picture's `alt`, headings.
+        """
+        if meta.isascii() and meta.isalpha():
+            return False
+        if self._metas[meta] > 1 or fold(meta) in fold(home.html.title):
+            return True  # it is in the site's settings
+        if f">{meta}<" in (html := unescape(text_of(home.response))):
+            return True
+        prose = " ".join(text for kind, text in home.html.blocks if kind in ("paragraph", "other"))
+        if f'alt="{meta}"' in html:
+            return False
+        stems = {*_STEM.findall(meta.casefold())} - {*_STEM.findall(self._name.casefold())}
+        is_echoed = 2 * len(stems & {*_STEM.findall(prose.casefold())}) > len(stems)
+        names_it = len(stems) > 2 and bare_name(self._name) in fold(meta)
+        return is_echoed or names_it or _is_a_sentence(meta)
 
     def _says_something(self, text: str) -> bool:
         """More than the site's name and a greeting, and in the language of its pages."""
@@ -127,9 +147,13 @@ class Sentences:
         short = [word for word in words if len(word) > 2 and word in fold(self._site.base_url)]
         subject = fold(GREETING.sub("", said)).removeprefix("the")
         is_subject = any(each.startswith((name, *short)) for each in (subject, fold(said)))
-        is_defined = re.search(rf"{re.escape(name)}is(an?|the)", fold(said)[:_SAME_START])
-        is_about = bool(is_defined) or (is_subject and _is_of_the_page(text, home))
+        is_subject &= not _NEWS.search(said)
+        is_about = self._defines(said) or (is_subject and _is_of_the_page(text, home))
         return is_about and name != "" and _is_a_sentence(text)
+
+    def _defines(self, text: str) -> bool:
+        start = fold(first_sentence(text))[:_SAME_START]
+        return re.search(rf"{re.escape(bare_name(self._name))}is(an?|the)", start) is not None
 
     def description(self, page: Page, tag: str) -> str:
         """The page's own sentence: never one that a template gives to others too.
@@ -182,9 +206,12 @@ def _speaks_of(text: str, name: str) -> bool:
 
 def _tagline(page: Page) -> list[str]:
     """The line under the name in a hero, which stands above the main text."""
-    node = parse_tree(text_of(page.response)).css_first("header h1 + p")
-    text = tidy(node.text()) if node and not page.html.heading else ""
-    return [text] if len(text.encode()) >= _A_SENTENCE else []
+    node = parse_tree(text_of(page.response)).css_first(_TAGLINE)
+    text = tidy(node.text()) if node else ""
+    is_hero = node and (
+        not page.html.heading or re.search(HERO_LINE, node.attrs.get("class") or "")
+    )
+    return [text] if is_hero and len(text.encode()) >= _A_PHRASE else []
 
 
 def _is_scraped(meta: str, page: Page) -> bool:

@@ -149,7 +149,8 @@ class Titles:
             names.insert(0, label)  # the site's own language, ahead of the address's
         if label and fold(names[0]) == fold(self.name):
             names.insert(0, label)
-        names += [self.name] * (fold(page.html.heading) == fold(self.name))
+        if fold(page.html.heading) == fold(self.name):  # as the element `<acme-grid>` is
+            names.append(tidy(page.html.heading) if "<" in page.html.heading else self.name)
         names = [_BAR.split(name)[0] for name in names]
         if label and fold(label) != fold(heading):  # "Acme", on a page of "Acme Job Queue"
             names.sort(key=lambda name: self.name.startswith(f"{name} "))
@@ -162,7 +163,10 @@ class Titles:
         """A heading may be a slogan, that of the first section, or have a badge or a kind added."""
         first = SEPARATOR.split(tag)[0]
         if is_generic(tag):  # the heading may say what it is an overview of
-            return len(heading.split()) <= A_NAME
+            # Of several, the first may be a demo's.
+            is_sure = text_of(page.response).count("<h1") < 2 or fold(tag) != fold(label)
+            is_sure |= any(fold(word) in fold(page.stem) for word in heading.split())
+            return is_sure and len(heading.split()) <= A_NAME
         if fold(heading) == fold(label):
             badge = heading.removeprefix(first).strip()
             return badge in (heading, "") or f">{badge}<" not in text_of(page.response)

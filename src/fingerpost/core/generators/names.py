@@ -10,6 +10,10 @@ REFERENCE_HEADING = re.compile(
 BRACKETS_ITS_NAME = "javadoc"
 #: Folders that are named for how their files are made or kept, and not for what they say.
 STORAGE_FOLDER = re.compile(r"_*(static|html|build|content|source|src|files|generated|autosummary)")
+#: Folders that are named for the tool that wrote the API reference in them.
+API_FOLDER = re.compile(r"_*(autoapi|apidocs?|autodocs?)")
+#: The button that holds the links for which the menu at the top has no room, in PyData's theme.
+OVERFLOW_BUTTON = "button[aria-controls*=more-links]"
 #: What a generator or its starter project calls a site that its owner has not named.
 STARTER_NAME = re.compile(
     r"(project name not set|my (docs|site|awesome project|new hugo site)|your awesome title"
@@ -28,6 +32,8 @@ OF_A_GENERATOR = re.compile(
     rf"({_GENERATORS})\.?$",
     re.I,
 )
+#: The class of the line that stands under a site's name on its home page.
+HERO_LINE = re.compile(r"tagline|description|subtitle")
 #: The file that a page's menu is loaded from, as DocFX and mdBook name it.
 MENU_FILE = re.compile(
     r"""(?:nav|toc)rel" content="([^"<>]{1,300})"|<iframe [^<>]{0,200}src="([./]{0,60}toc\.html)"""
