@@ -1,12 +1,14 @@
 """An index's entries, and the tree that their groups make."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 
 from fingerpost.formats.passages import fold
 from fingerpost.generation.labels import is_generic, is_home_name, says_nothing
+from fingerpost.site.editions import FOLDER_NAMES
 from fingerpost.site.pages import Page
 
 #: The proposal's name for the section of links that a reader may skip.
@@ -114,8 +116,14 @@ def names_no_part(name: str, site_name: str) -> bool:
 
 
 def shared_folder(stems: Sequence[str]) -> str:
-    """The name of the deepest folder that has all of these pages, or is one of them."""
-    return "".join(common_start([tuple(stem.split("/")) for stem in stems])[-1:])
+    """The name of the deepest folder with nearly all of these pages, or else with most of them."""
+    paths = [tuple(stem.split("/")) for stem in stems]
+    counts = Counter(path[: n + 1] for path in paths for n in range(len(path)))
+    own = [folder for folder, count in counts.items() if 2 * count > len(paths)]
+    own.sort(key=lambda folder: (5 * counts[folder] < 4 * len(paths), -len(folder)))
+    names = (name for *_, name in own if not (says_nothing(name) or is_generic(name)))
+    editions = FOLDER_NAMES.values()
+    return next((name for name in names if not any(e.fullmatch(name) for e in editions)), "")
 
 
 def bare_name(name: str) -> str:

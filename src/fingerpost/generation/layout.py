@@ -11,10 +11,9 @@ from fingerpost.formats.tokens import count_tokens
 from fingerpost.generation.children import child_url, descriptions_of
 from fingerpost.generation.dividing import LONGEST_LIST, Divider
 from fingerpost.generation.folder import is_savable, path_below
-from fingerpost.generation.grouping import OPTIONAL, MenuGroup, MenuItem, qualified
-from fingerpost.generation.labels import is_generic, says_nothing, without_number
+from fingerpost.generation.grouping import OPTIONAL, MenuGroup, MenuItem, qualified, shared_folder
+from fingerpost.generation.labels import is_generic, without_number
 from fingerpost.generation.markup import entry_line, escape, index_head, slug
-from fingerpost.site.editions import FOLDER_NAMES
 
 #: A group of no more entries than this is one section, unless it has two large groups.
 _SECTION_ENTRIES = 12
@@ -219,23 +218,12 @@ class Layout:
         if is_own and url not in self._taken and is_savable(path_below(beside, url)):
             self._taken.add(url)
             return url
+        # A title in another script makes no file name, but its folder or its first page may.
+        stems = [unquote(item.page.stem) for item in items if item.page]
+        places = (shared_folder(some) for some in (stems, *([stem] for stem in stems)))
         is_latin = 2 * len(slug(group.title)) >= min(len(group.title), 30)
-        name = group.title if is_latin else f"{self._place_of(items, beside)} {group.title}"
+        name = group.title if is_latin else f"{next(filter(slug, places), '')} {group.title}"
         return child_url(beside, name, self._taken)
-
-    def _place_of(self, items: Sequence[MenuItem], beside: str) -> str:
-        """A title in another script makes no file name. Its folder may, or else its first page."""
-        counts = Counter(f for item in items for f in _folders_above(item) if f.startswith(beside))
-        own = [folder for folder, n in counts.items() if 2 * n > len(items)]
-        own.sort(key=lambda folder: (5 * counts[folder] < 4 * len(items), -len(folder)))
-        folders = [folder[len(beside) :] for folder in own]
-        paths = (*folders, *(item.page.stem for item in items if item.page))
-        names = (unquote(path).rstrip("/").rpartition("/")[2] for path in paths)
-        telling = (n for n in names if not (says_nothing(n) or is_generic(n)))
-        editions = FOLDER_NAMES.values()
-        return next(
-            (n for n in telling if slug(n) and not any(e.fullmatch(n) for e in editions)), ""
-        )
 
 
 def _folders_above(item: MenuItem) -> list[str]:
