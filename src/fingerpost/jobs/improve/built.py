@@ -28,6 +28,7 @@ class BuiltFolder:
         self._site, self._settings = site, f"{__version__} {settings}"
         self._key = path_below(site.base_url, self.root)
         self._kept = OutFolder(path, _COMMAND)
+        self._real_names: dict[str, str | None] = {}
         names = self._kept.ours
         #: The URLs of the files that an earlier run made, and that nobody has changed since.
         self.ours = {self.url_of(name) for name in names}
@@ -56,6 +57,11 @@ class BuiltFolder:
             )
         if not (name and (is_page or is_savable(name))):
             return None
+        if name not in self._real_names:
+            self._real_names[name] = self._real_name(name)
+        return self._real_names[name]
+
+    def _real_name(self, name: str) -> str | None:
         real = Path(os.path.realpath(self.path / name))
         is_blocked = real.is_dir() or real.is_symlink() or any(map(Path.is_file, real.parents))
         if is_blocked or not real.is_relative_to(self.path):

@@ -1,6 +1,6 @@
 """The edits to a built site, in the order in which `--in-place` makes them."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import replace
 
 from fingerpost.browser.candidates import text_response
@@ -302,12 +302,18 @@ class SiteEdits:
         split, score = served(arranging.split_index(self._site, self._draft, is_free))
         is_long = split or count_tokens(self._draft.root.text) > LEAST_BUDGET
         if is_long and (hurt := editing.hurt(score, editing.browsing)):
-            steps = [arranging.shorten_root(self._site, self._draft, is_free, *s) for s in _STEPS]
-            tried = (served(each) for n, each in enumerate(steps) if each and each not in steps[:n])
-            short, after = self._mildest(tried, hurt)
+            short, after = self._mildest(map(served, self._shorter_roots()), hurt)
             if editing.attempt("shorten-root", short, LARGE_EDIT, after):
                 return
         editing.attempt("split", split, LARGE_EDIT, score)
+
+    def _shorter_roots(self) -> Iterator[Proposal]:
+        seen: list[Proposal] = []
+        for step in _STEPS:
+            short = arranging.shorten_root(self._site, self._draft, self._folder.is_free, *step)
+            if short and short not in seen:
+                seen.append(short)
+                yield short
 
     def _mildest(self, tried: Iterable[_Tried], hurt: set[str]) -> _Tried:
         """The first that leaves fewer readers `hurt`, or else the first that relieves one."""
