@@ -29,6 +29,8 @@ from fingerpost.site.site import Site
 
 #: Pages of one folder whose menus are read in vain before its others are taken to have none.
 _FRUITLESS = 3
+#: The same for a deep folder and all below it, as a generated reference is.
+_IDLE = 16
 _A_REAL_MENU = 8
 _MOST_OF_THE_SITE = 0.75
 #: With more pages than this outside it, a folder is only a part of the site, however large.
@@ -77,6 +79,7 @@ class MenuTrails:
     def _follow_menus(self) -> None:
         """A menu may show only its own part of the site, so pages are read until all are placed."""
         fruitless: Counter[str] = Counter()
+        idle: Counter[str] = Counter()
         for page in self._pages:
             folder = parent_of(page.stem)
             if (
@@ -84,13 +87,20 @@ class MenuTrails:
                 or fruitless[folder] >= _FRUITLESS + len(self._folders.own[folder]) ** 0.5
             ):
                 continue
-            before = len(self.trails)
+            above = ancestors_of(page.stem)
+            is_deep = len(above) > 2 and page.stem not in self._folders.sizes
+            if is_deep and any(idle[each] >= _IDLE for each in above[2:]):
+                continue
+            before, known = len(self.trails), len(self.trails) + len(self.labels)
             for menu in self._menus_of(page):
                 own = list(self.own(menu))
                 if not self._book.is_pager(page, [target for target, _ in own]):
                     self._folders.note_entrances(own, page)
                     self._follow_menu(own, page)
             fruitless[folder] += len(self.trails) == before
+            is_idle = len(self.trails) + len(self.labels) == known
+            for each in above:
+                idle[each] = idle[each] + 1 if is_idle else 0
 
     def _is_placed(self, page: Page) -> bool:
         """Whether its own menus could say nothing new of it."""

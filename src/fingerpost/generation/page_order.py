@@ -11,6 +11,8 @@ from fingerpost.site.pages import Page
 from fingerpost.site.site import Site
 
 _HREF = re.compile(r"""\shref=["']?([^"'\s>]+)""")
+#: Far quicker to look for than the whole link.
+_REL_UP = re.compile(r"""rel=["']?up""")
 #: A menu with this many pages besides a page's neighbours is more than its pager.
 _FEWEST_OTHERS = 3
 
@@ -57,7 +59,8 @@ class PageOrder:
         return next(filter(None, map(self._site.pages.find, links)), None)
 
     def _up_from(self, page: Page) -> Page | None:
-        link = UP_LINK.search(text_of(page.response))
+        html = text_of(page.response)
+        link = UP_LINK.search(html) if "accesskey=" in html or _REL_UP.search(html) else None
         href = _HREF.search(link[0]) if link else None
         url = urls.resolve(page.url, unescape(href[1])) if href else None
         above = self._site.pages.find(url) if url else None
