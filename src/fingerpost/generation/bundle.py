@@ -96,7 +96,8 @@ def has_own_words(copy: str, elsewhere: str) -> bool:
     """
     elsewhere = _ADDRESS.sub("", elsewhere)
     said, known = fold(elsewhere), _pairs(elsewhere)
-    lines = ((line, _pairs(line)) for line in dict.fromkeys(_ADDRESS.sub("", copy).splitlines()))
+    bare = (_ADDRESS.sub("", line) for line in dict.fromkeys(copy.splitlines()))
+    lines = ((line, _pairs(line)) for line in bare)
     return any(
         2 * len(pairs & known) < max(1, len(pairs)) and fold(line) not in said
         for line, pairs in lines

@@ -150,11 +150,10 @@ def _is_hidden(edition: Edition) -> bool:
     """The front page, or a sample of those that it links to, spares the reading of all."""
     site, folder = edition.site, edition.folder
     front = site.snapshot.visit(folder)
-    is_own = edition.index_url == folder + "llms.txt" and front.url.startswith(folder)
-    if is_own and site.exists(front) and front.final.is_html:
+    if front.url.startswith(folder) and site.exists(front) and front.final.is_html:
         html = site.inspect(front.final)
         is_marked = "robots" in html.meta or "x-robots-tag" in front.final.headers
-        if html.heading and not is_marked:
+        if edition.index_url == folder + "llms.txt" and html.heading and not is_marked:
             return False
         inner = [k for k in html.links if k.startswith(folder) and not kind_by_name(k)]
         sample = inner[:: max(1, len(inner) // _SAMPLE)][:_SAMPLE]
