@@ -9,6 +9,7 @@ from fingerpost.core.errors import CouldNotMeasure
 from fingerpost.engine.routes import route_arm
 from fingerpost.generation.edits import arranging, entries, links, trimming
 from fingerpost.generation.edits.draft import IndexDraft, Proposal
+from fingerpost.generation.edits.finding import LinkChecks
 from fingerpost.generation.edits.pages import add_missing_pages
 from fingerpost.generation.index import generate_index
 from fingerpost.generation.outputs import root_url
@@ -47,7 +48,7 @@ def fullest_arm(site: Site, live: IndexDraft) -> Arm:
     return draft_arm(site, texts)
 
 
-def link_checks(site: Site) -> links.LinkChecks:
+def link_checks(site: Site) -> LinkChecks:
     def repaired(url: str) -> str | None:
         fixed = None if _may_be_beside(site, url) else repair(site, url)
         if fixed and site.folder and site.base_inferred and not site.scope.contains(url):
@@ -56,7 +57,7 @@ def link_checks(site: Site) -> links.LinkChecks:
             return fixed.url if slips[fixed.slip] >= _A_HABIT or not slips else None
         return fixed.url if fixed else None
 
-    return links.LinkChecks(
+    return LinkChecks(
         is_dead=lambda url: is_gone(site, url) and not _may_be_beside(site, url),
         is_outside=lambda url: state_of(site, site.snapshot.visit(url)) is State.OUTSIDE,
         repair=repaired,
@@ -94,7 +95,7 @@ def edit_index(editing: EditTrials) -> None:
     attempt("reorder", arranging.reorder(editing.now.draft, editing.budget.window), LARGE_EDIT)
 
 
-def repair_entries(editing: EditTrials, checks: links.LinkChecks) -> None:
+def repair_entries(editing: EditTrials, checks: LinkChecks) -> None:
     site = editing.site
     editing.attempt("mend-links", links.fix_links(site, editing.now.draft, checks), None)
     dropped = links.drop_dead_links(site, editing.now.draft, checks)

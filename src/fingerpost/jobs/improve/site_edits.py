@@ -179,12 +179,12 @@ class SiteEdits:
     def _linked_editions(self, others: EditionFiles) -> Proposal | None:
         root = self._draft.root
         linked = {self._folder.name_of(urls.normalise(link.url) or "") for link in root.links}
-        useful = [i for i in others.links if i.url in others.files or self._lists_its_own(i.url)]
-        others = replace(others, links=useful)
         # The owner's link may be to the same index as Markdown.
         stems = {name.rpartition(".")[0] for name in linked if name}
         new = [
-            i for i in useful if (self._folder.name_of(i.url) or "").rpartition(".")[0] not in stems
+            i
+            for i in others.links
+            if (self._folder.name_of(i.url) or "").rpartition(".")[0] not in stems
         ]
         files = self._responses(others.files)
         if not (new or files):
@@ -193,13 +193,6 @@ class SiteEdits:
         draft = self._draft.changed({root.url: with_extras(root, lines)} if new else {})
         summary = f"{'Write and link' if files else 'Link'} the index of {_editions(others)}"
         return Proposal(summary, draft.with_files(files), tuple(item.title for item in new))
-
-    def _lists_its_own(self, url: str) -> bool:
-        """A plugin may copy the root's index into each language's folder, links and all."""
-        index = parse_index(self._site.snapshot.visit(url).final)
-        folder = "/" + urls.folder_of(url).split("/")[-2] + "/"
-        is_beside = urls.folder_of(url) == urls.folder_of(self._folder.root)
-        return is_beside or any(folder in f"{link.url}/" for link in index.links)
 
     def _try_bundle(self) -> bool:
         """One that an earlier run wrote is kept up to date. Any other has to pay."""

@@ -14,13 +14,13 @@ from fingerpost.core.options import DEFAULT_STORE, DEFAULT_WINDOW, Budget, SiteK
 from fingerpost.core.progress import Progress
 from fingerpost.core.results.picks import PickComparison
 from fingerpost.engine import describing
-from fingerpost.engine.caveats import address_cautions, listing_cautions
+from fingerpost.engine.caveats import address_cautions
 from fingerpost.engine.demand import load_demand, weigh_pages
 from fingerpost.engine.receipts import Receipts
 from fingerpost.engine.stored_run import StoredRun, open_run
 from fingerpost.engine.storing import StorePath
 from fingerpost.generation.edits.elsewhere import listed_elsewhere
-from fingerpost.generation.edits.links import find_moved_pages
+from fingerpost.generation.edits.finding import find_moved_pages
 from fingerpost.generation.folder import OutFolder
 from fingerpost.generation.versions import keep_to_owners_version
 from fingerpost.jobs.improve import handover, in_folder
@@ -28,6 +28,7 @@ from fingerpost.jobs.improve.built import BuiltFolder
 from fingerpost.jobs.improve.draws import draw_cases
 from fingerpost.jobs.improve.edit_trials import EditTrials
 from fingerpost.jobs.improve.index_edits import edit_index, fullest_arm, link_checks, live_draft
+from fingerpost.jobs.improve.listing import listing_cautions
 from fingerpost.jobs.improve.proof import prove
 from fingerpost.jobs.improve.result import Improvement
 from fingerpost.jobs.improve.site_edits import SiteEdits
