@@ -253,3 +253,12 @@ def test_a_bundle_is_not_followed_past_the_limit_on_its_parts(tmp_path, monkeypa
 
     assert "Only the first 3 parts of llms-full.txt were read." in result.notes
     assert not any(names[3] in entry.url for trial in result.trials for entry in trial.ledger)
+
+
+def test_a_link_in_a_drawing_may_have_no_plain_href(tmp_path):
+    drawing = '<svg><a xlink:href="/docs/alpha/"><text>Alpha</text></a></svg>'
+    drawn = page("Drawn").replace("</h1>", f"</h1>{drawing}")
+    site = docs(tmp_path, {"docs/drawn/index.html": drawn}, ["/docs/drawn/"])
+
+    assert drawing in drawn
+    assert measure(site).site.pages == 5

@@ -146,7 +146,8 @@ def inspect_html(html: str, url: str, leave_out: str = "") -> HtmlPage:
     except LimitExceeded as error:
         return HtmlPage(url=url, refusal=str(error))
     base = base_of(tree, url)
-    written = [node.attrs["href"] or "#" for node in tree.css("a[href]")]
+    # The selector matches a drawing's `xlink:href` too.
+    written = [node.attrs.get("href") or "#" for node in tree.css("a[href]")]
     hrefs = dict.fromkeys([href if href[0] != "#" else "" for href in written])
     links = tuple(dict.fromkeys(filter(None, (urls.resolve(base, href) for href in hrefs))))
     title, root = tree.css_first("head title"), tree.css_first("html")
@@ -229,7 +230,7 @@ def _relation(node: LexborNode, base: str) -> Relation | None:
     rel = tuple((attrs["rel"] or "").lower().split())
     if any(word in "".join(rel) for word in ("style", "icon", "pre", "manifest")):
         return None
-    url = urls.resolve(base, attrs["href"] or "")
+    url = urls.resolve(base, attrs.get("href") or "")
     kind, language = (attrs.get("type") or "").lower(), (attrs.get("hreflang") or "").lower()
     return Relation(url, rel, kind, language) if url else None
 
