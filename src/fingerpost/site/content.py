@@ -34,6 +34,7 @@ _LISTINGS = re.compile(
     r"/(tags?|tagged|topics?/[^/]+|authors?/[^/]+|archives?)(/[^/]+)?$|/(page/?|index)\d+$"
     r"|/(19|20)\d\d(/\d\d){0,2}$|^(/[a-z]{2})?/contributors/[^/]+$"
 )
+_A_YEAR = re.compile(r"/(19|20)\d\d$")
 _A_DAY = re.compile(r"/(19|20)\d\d/\d\d/\d\d$")
 _LIST_HEADING = re.compile(r"^(tag|category|author)s?: |\b(posts?|docs?) tagged\b", re.I)
 _LATER_PAGE = re.compile(r"(|.*?/(?:blog|news|posts))/(page/?)?\d{1,3}")
@@ -58,8 +59,12 @@ _OF_A_TOOL = re.compile(
 _OWN_TEXT = 150
 _FEW_IN_ENGLISH = 4
 _SEVERAL = 3
+#: More paragraphs than a form has.
+_MANY = 15
+_SCRIPT = re.compile(r"<script\b.*?</script", re.I | re.S)
+_QUOTED = re.compile(r"""["'`]([\w./:-]+)["'`]""")
 _PRINT_VIEW = re.compile(r"[/._]print(_page)?(/|$)")
-_OTHER_FORMAT = re.compile(r"[-_.](slides|revealjs|print)(?=\.html$|/?$)")
+_OTHER_FORMAT = re.compile(r"[-_.](slides|revealjs|print|preview)(?=\.html$|/?$)")
 
 
 def why_not_content(site: Site, page: Page) -> str:
@@ -80,8 +85,17 @@ def linked_pages(site: Site) -> set[Page]:
 
 
 def front_page(site: Site) -> Page | None:
-    """The home page, or that of the edition that was asked for."""
-    return site.pages.find(site.start_page)
+    """The home page, or that of the edition that was asked for.
+
+    Where that is only a script's redirect, the page that both its script and a link name.
+    """
+    page = site.pages.find(site.start_page)
+    if page is None or not is_scripted_stub(site, page.response):
+        return page
+    scripts = "".join(_SCRIPT.findall(text_of(page.response)))
+    named = {urls.resolve(page.url, path) for path in _QUOTED.findall(scripts)}
+    targets = (site.pages.find(url) for url in page.html.links if url in named)
+    return next(filter(None, targets), page)
 
 
 def noindex_mark(site: Site, page: Page) -> str:
@@ -171,11 +185,12 @@ class _Judge:
         # A shop's categories are what it offers.
         lists = _LISTINGS.search(stem) or (_CATEGORIES.search(stem) and not self.is_shop)
         is_list = lists and (_LIST_HEADING.search(html.heading) or not self._has_own_text(page))
-        if (is_list and not self._is_post_of_a_day(page)) or self._continues_a_list(page):
+        is_list = is_list and not (self._is_post_of_a_day(page) or self._is_written_yearly(page))
+        if is_list or self._continues_a_list(page):
             return "tag and archive pages"
         # A page about searching may stand again in a print view. A list's posts have their pages.
         name = _TOOLS.search(stem) or REFERENCE_LISTS.search(stem)
-        is_named_so = name and not self._explains_its_headings(page)
+        is_named_so = name and not (self._explains_its_headings(page) or self._is_long(page))
         if MACHINERY.search(stem) or (is_named_so and not self._has_own_text(page, 3)):
             return "search, login and other tools"
         if is_of_a_flat_reference(page) and FLAT_REFERENCE_LISTS.search(stem):
@@ -247,6 +262,15 @@ class _Judge:
             return False
         return not any(other.stem.startswith(f"{stem}/") for other in self._site.pages)
 
+    def _is_written_yearly(self, page: Page) -> bool:
+        """A post has one year, so prose that only the years' pages share is their own."""
+        if not _A_YEAR.search(page.stem):
+            return False
+        years = (p for p in self._originals if _A_YEAR.sub("", p.stem) == page.stem[:-5] != p.stem)
+        held = Counter(o for each in years for o in {text[:60] for text in _texts(each)})
+        own = (text for text in _texts(page) if self._openings[text[:60]] == held[text[:60]])
+        return sum(map(len, own)) >= _OWN_TEXT
+
     def _continues_a_list(self, page: Page) -> bool:
         """As `/blog/2/` does, under the heading of `/blog/`."""
         if not (found := _LATER_PAGE.fullmatch(page.stem)):
@@ -271,13 +295,20 @@ class _Judge:
         return original is not self.home or original.html.heading == page.html.heading
 
     def _is_another_format(self, page: Page) -> bool:
-        """As `intro-slides.html` is, where it mostly says what `intro.html` does."""
-        plain = _OTHER_FORMAT.sub("", page.url)
-        original = self._site.pages.find(plain) if plain != page.url else None
+        """As `intro-slides.html` is, where it mostly says what `intro.html` does.
+
+        A notebook's preview may be a folder below its page, with the sources.
+        """
+        if (plain := _OTHER_FORMAT.sub("", page.url)) == page.url:
+            return False
+        find = self._site.pages.find
+        original = find(plain) or find(re.sub(r"/_\w+(?=/[^/]+$)", "", plain))
         if original is None or original is page:
             return False
         said, texts = original.html.text, _texts(page)
-        return 2 * sum(text[:60] in said for text in texts) >= len(texts)
+        # `preview` may be a feature's name, so a page with no prose is not taken for a copy.
+        is_told = bool(texts) or "preview" not in urls.page_name(page.url)
+        return is_told and 2 * sum(text[:60] in said for text in texts) >= len(texts)
 
     def _is_translation(self, page: Page) -> bool:
         """One whose address does not say so."""
@@ -324,6 +355,11 @@ class _Judge:
             if self._short_texts[text[:30]] == 1 and not _OF_A_TOOL.search(text)
         }
         return len(said) >= _SEVERAL
+
+    def _is_long(self, page: Page) -> bool:
+        """As a class's page is, though it inherits its prose. The theme's is on most pages."""
+        own = {t for t in _texts(page) if 2 * self._openings[t[:60]] < len(self._originals)}
+        return len(own) >= _MANY
 
     def _has_own_text(self, page: Page, holders: int = 1) -> bool:
         """A little is enough where llms.txt lists the page, or it is named as classes are."""

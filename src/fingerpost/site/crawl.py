@@ -15,7 +15,7 @@ from fingerpost.site.origin import text_of
 from fingerpost.site.pages import Page, Pages, beside_its_page
 from fingerpost.site.refusals import gave_no_answer, is_login
 from fingerpost.site.repeats import repeated_text, without_repeats
-from fingerpost.site.twins import advertised_twin, twin_folders
+from fingerpost.site.twins import advertised_twin, flat_twins, twin_folders
 from fingerpost.site.unreached import behind_no_link
 
 NEEDS_JAVASCRIPT, UNANSWERED, TOO_LARGE = "need JavaScript", "gave no answer", "are past a limit"
@@ -156,6 +156,9 @@ class Crawler:
         for page in pages:
             page.html = without_repeats(page.html, pages.repeated)
         pages.twin_folders = twin_folders(site, pages)
+        pages.flat_twins |= flat_twins(site, pages)
+        for twin, page in pages.flat_twins.items():
+            pages.alias(twin, page)
         return pages
 
     def _behind_menus(self, level: list[Page]) -> list[str]:

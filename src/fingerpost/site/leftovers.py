@@ -18,6 +18,7 @@ from fingerpost.core.generators.pages import (
     FOLDER_CATALOGUE,
     LICENCE_STUB,
     NO_TITLE,
+    PROFILE_TAB,
     STARTER_COMMAND,
     STARTER_PATH,
     STARTER_POST,
@@ -176,6 +177,9 @@ def _by_product(page: Page) -> str:
         return "files for tools and tests"
     if DATA_VIEW.search(html.title):
         return "copies of other pages"
+    tab = PROFILE_TAB.fullmatch(urls.page_stem(page.url))
+    if tab and tab[1] in map(urls.page_stem, html.links):
+        return "tabs of other pages"
     if len(html.blocks) == 2 and LICENCE_STUB.match(html.blocks[1].text):
         return "files for tools and tests"
     if html.title.startswith(NO_TITLE) and _BLANK_MAIN.search(text_of(page.response)):

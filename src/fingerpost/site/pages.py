@@ -63,6 +63,8 @@ class Pages:
     #: Folders, such as `raw/`, that hold the pages' twins in a tree of their own, as URLs, each
     #: with the folder of those pages.
     twin_folders: dict[str, str] = field(default_factory=dict)
+    #: Listed twins with hyphens in their names for their pages' slashes.
+    flat_twins: dict[str, Page] = field(default_factory=dict)
     _by_key: dict[str, Page] = field(default_factory=dict)
     _elsewhere: dict[str, Page] = field(default_factory=dict)
 

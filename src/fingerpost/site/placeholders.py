@@ -26,6 +26,7 @@ _TEMPLATE = re.compile(r"/(0+[-_]|_)[\w-]*template$|/TEMPLATE$")
 _NAMED_TEMPLATE = re.compile(r"/([\w-]+[-_])?template$", re.I)
 _AFTER_TITLE = re.compile(r"</h1>(.*?)(?:</article>|</main>|<footer|\Z)", re.S | re.I)
 _ARTICLE = re.compile(r"<article\b(.*?)</article>", re.S | re.I)
+_ONE_HEADING = re.compile(r"[^<>]*>\s*<(h[12])\b(?:(?!</h\d).)*</\1>\s*", re.S | re.I)
 _MAIN = re.compile(r"<(?:article|main)\b(.*?)(?:</article>|</main>|\Z)", re.S | re.I)
 _DRAWN = re.compile(r"<(iframe|video|canvas|object|embed)\b|swagger|redoc|mermaid", re.I)
 #: In characters: a date or a label, and a sentence or two.
@@ -58,7 +59,15 @@ def _remark(page: Page) -> bytes | None:
     if len(blocks) > _FEW_BLOCKS or any(kind in ("code", "cell", "item") for kind, _ in blocks):
         return None
     said = " ".join(text for kind, text in blocks if kind != "heading").encode()
+    # Beside an article that is one heading, a line of text is the theme's.
+    if len(said) < _A_LABEL and _is_a_bare_article(text_of(page.response)):
+        return b""
     return said if len(said) <= 2 * _A_REMARK else None
+
+
+def _is_a_bare_article(html: str) -> bool:
+    articles = _ARTICLE.findall(html)
+    return len(articles) == 1 and _ONE_HEADING.fullmatch(articles[0]) is not None
 
 
 def _shown(page: Page) -> set[str]:

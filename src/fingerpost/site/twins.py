@@ -136,6 +136,23 @@ def twin_folders(site: IndexedSite, pages: Pages) -> dict[str, str]:
     return found
 
 
+def flat_twins(site: IndexedSite, pages: Pages) -> dict[str, Page]:
+    """The listed twins that are named as `a/b-c.md` is for `a/b/c/`, each with its page."""
+    listed = (url for url in site.listed_urls if site.scope.contains(url))
+    alone = [url for url in listed if urls.looks_like_twin(url) and pages.find(url) is None]
+    by_name = defaultdict(list)
+    for page in pages if alone else ():
+        by_name[urls.page_stem(page.url).replace("/", "-")].append(page)
+    found = {}
+    for url in filter(site.may_fetch, alone):
+        named = by_name[urls.page_stem(site.scope.own(url)).replace("/", "-")]
+        if len(named) == 1 and is_twin(site, visit := site.snapshot.visit(url)):
+            title = fold(named[0].html.heading)
+            if _holds(visit, named[0]) or (title and title in fold(text_of(visit.final)[:500])):
+                found[url] = named[0]
+    return found
+
+
 def _listed_twins(site: IndexedSite, pages: Pages) -> dict[str, str]:
     listed: dict[str, str] = {}
     for url in site.listed_urls:
@@ -146,6 +163,8 @@ def _listed_twins(site: IndexedSite, pages: Pages) -> dict[str, str]:
             continue
         elif page and urls.page_key(page.url) in urls.page_keys(own):
             listed[page.url] = url
+        elif page and url in pages.flat_twins:
+            listed.setdefault(page.url, url)
         elif page is None and site.scope.on_host(url) and site.may_fetch(url):
             page = pages.find_by_tail(url)
             if page and _holds(site.snapshot.visit(url), page):

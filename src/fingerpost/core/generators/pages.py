@@ -63,6 +63,8 @@ BUILD_REPORT = re.compile(
 )
 #: In the `<title>` of a page that only shows another page's data in some format.
 DATA_VIEW = re.compile(r" - (JSON|XML|TTL) Representation\b")
+#: A tab of a FHIR profile's page, by path, with the path of that page.
+PROFILE_TAB = re.compile(r"(.*/StructureDefinition-.+)-(definitions|mappings|examples|testing)")
 #: How an R package's LICENSE file opens, which only fills in the blanks of its licence.
 LICENCE_STUB = re.compile(r"YEAR: \d{4}")
 #: How the `<title>` of a page with no heading opens.

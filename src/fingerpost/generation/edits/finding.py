@@ -24,6 +24,7 @@ from fingerpost.site.site import Site
 #: The folders to look in for a page whose neighbours have moved.
 _MOST_GUESSES = 3
 _SEVERAL = 3
+_SOURCE = re.compile(r"(?<!/index)(?<!/readme)\.(qmd|rmd)$", re.I)
 _FRONT = re.compile(r"(?<=/)(index/|readme(/|\.md|\.html)?)$", re.I)
 _ONE_FOLDER_DOWN = re.compile(r"https?://[^/]+/[^/]+/")
 
@@ -182,6 +183,11 @@ class Finder:
             return best_address(site, named[0]) if len(named) == 1 else None
         if (repaired := self._repaired(url)) and self._is_of_its_version(repaired, url):
             return repaired
+        # A README links to a page's source, which is not published.
+        if (built := _SOURCE.sub("", url)) != url:
+            pages = self._all_by_name[_last_name(built)]
+            if len(pages) == 1 and self._is_of_its_version(pages[0].url, url):
+                return best_address(site, pages[0])
         namesakes = [page for page in self._by_name[_last_name(url)] if self._agrees(link, page)]
         for pages in (namesakes, self._by_title[fold(link.title)]):
             addresses = (best_address(site, page) for page in pages)

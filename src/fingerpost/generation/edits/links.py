@@ -14,6 +14,7 @@ from fingerpost.generation.edits.draft import (
     listings,
     own_page,
     page_of,
+    prose_in,
     relinked,
     where,
     without_emptied,
@@ -72,9 +73,14 @@ def fix_links(site: Site, draft: IndexDraft, checks: LinkChecks) -> Proposal | N
 
 
 def drop_dead_links(
-    site: Site, draft: IndexDraft, checks: LinkChecks, *, link_home: bool = False
+    site: Site,
+    draft: IndexDraft,
+    checks: LinkChecks,
+    *,
+    link_home: bool = False,
+    in_prose_too: bool = False,
 ) -> Proposal | None:
-    """Only whole entries go: a dead link in a sentence is the owner's to reword.
+    """Only whole entries go: a dead link in a sentence, or in a README, is the owner's to reword.
 
     With `link_home`, the first gives its place to the home page.
     """
@@ -83,7 +89,8 @@ def drop_dead_links(
     for index in draft.lists:
         lines = Lines(index)
         dead = {url for url in own_urls(site, index) if checks.is_dead(url)}
-        for entry in listings(index):
+        prose = set() if in_prose_too else prose_in(index)
+        for entry in (entry for entry in listings(index) if entry.line not in prose):
             is_dead = all(urls.normalise(link.url) in dead for link in entry.links)
             if is_dead and lines.block_end(entry) == entry.end_line:
                 lines.replace(entry.line, entry.end_line, *instead)

@@ -167,7 +167,7 @@ class SiteEdits:
         """Each file goes with the entries that lead to it."""
         if gone:
             checks = replace(link_checks(self._site), is_dead=gone.__contains__)
-            dropped = links.drop_dead_links(self._site, self._draft, checks)
+            dropped = links.drop_dead_links(self._site, self._draft, checks, in_prose_too=True)
             draft = dropped.draft if dropped else self._draft
             proposal = Proposal(
                 summary.format(wording.counted(len(gone), "file")),
