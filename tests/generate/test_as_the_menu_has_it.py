@@ -370,3 +370,40 @@ def test_a_child_in_another_script_is_named_for_its_folder_or_its_first_page(tmp
 def test_a_folder_that_is_named_for_a_reference_tool_is_the_api(tmp_path):
     own = pages_in("/autoapi", "Queue", "Worker", "Clock")
     assert "API" in outline(index_of(site_of(tmp_path, ([*START, *own], ""), top=menu(*START))))
+
+
+def test_a_dropdown_of_shortcuts_that_the_sidebar_repeats_files_no_page(tmp_path):
+    tools = pages_in("/tools", "Shell", "Linter")
+    shortcuts = ("Basics", [START[0], JOBS[0], tools[0]])
+    bar = menu(shortcuts, ("Help", [("Chat", "https://chat.example/")]))
+    own = menu(("Basics", START), ("Running", JOBS), ("Extras", tools))
+    parts = ([*START, *JOBS, *tools], f"<aside>{bar}{own}</aside>")
+    found = outline(index_of(site_of(tmp_path, parts, top=f"<header>{bar}</header>")))
+    assert (found["Running"], found["Extras"]) == (["Queues", "Workers"], ["Shell", "Linter"])
+
+
+def test_a_sidebar_with_no_groups_goes_under_its_tab_and_not_under_its_folders(tmp_path):
+    guides = pages_in("/guides", *(f"Step{n}" for n in range(10)))
+    addons = [*pages_in("/start", *"ABCD"), *pages_in("/misc", *"EFGH")]
+    bar = "<header><a href='/guides/step0/'>Guides</a><a href='/start/a/'>Add-ons</a></header>"
+    marked = bar.replace("'/start/a/'", "'/start/a/' class=active")
+    site = site_of(tmp_path, (guides, bar + menu(*guides)), (addons, marked + menu(*addons)))
+    assert outline(index_of(site))["Add-ons"] == [*"ABCDEFGH"]
+
+
+def test_the_sites_name_with_its_release_is_no_group_in_any_language(tmp_path):
+    shown = menu(("Acme 3.1.0 文档", [("Start", START), ("Jobs", JOBS)]), ("Costs", "/costs/"))
+    loose = pages_in("", "Costs", "Limits")
+    site = site_of(tmp_path, ([*START, *JOBS, *loose], shown), top=shown + menu(*loose))
+    assert outline(index_of(site))["Jobs"] == ["Queues", "Workers"]
+
+
+def test_a_folder_is_not_named_for_the_site_less_its_slogan(tmp_path):
+    titles = {"/": "Home", "/api/": "acme", "/api/queue/": "Queue", "/api/worker/": "Worker"}
+    titles |= {path: title for title, path in [*START, *JOBS]}
+    head = "<meta property=og:site_name content='acme runs your jobs'>"
+    pages = {
+        path: doc(f"{t} | acme runs your jobs", menu(*START), head, f"<h1>{t}</h1>{prose(path, 2)}")
+        for path, t in titles.items()
+    }
+    assert "Queue" in outline(index_of(write_site(tmp_path, built(BASE, pages))))["API"]

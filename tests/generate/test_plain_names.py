@@ -1,8 +1,8 @@
 """A page is filed and named as its site has it, whatever its folder or file is called."""
 
 from tests.generate.helpers import doc, docs, index_of, outline
-from tests.generate.kinds import html, links, prose
-from tests.sites import BASE
+from tests.generate.kinds import built, html, links, prose
+from tests.sites import BASE, write_site
 
 TOPICS = ("Install", "Upgrade", "Backup", "Tuning", "Logging", "Alerts", "Quotas", "Roles")
 
@@ -73,3 +73,35 @@ def test_the_summary_is_the_tagline_and_neither_one_word_nor_a_card(tmp_path):
     cards = f"<h3>Fast</h3>{prose('fast', 2)}<h3>Safe</h3>{prose('safe', 2)}"
     home = doc("Welcome", hero, "<meta name=description content=icon>", cards)
     assert index_of(docs(tmp_path, {"/a/": "Install"}, {"index.html": home})).summary == tagline
+
+
+def test_a_hashtag_is_no_summary(tmp_path):
+    head, main = "<meta name=description content='#ShipIt'>", "<h1>Acme</h1><p>#ShipIt</p>"
+    site = docs(tmp_path, {"/a/": "Install"}, {"index.html": doc("Acme", "", head, main)})
+    assert not index_of(site).summary
+
+
+def test_a_page_named_by_its_file_is_spelled_as_its_title_has_it(tmp_path):
+    home = html("AcmeQ", f"<h1>AcmeQ</h1>{links([('', '/acmeq/')])}{prose('home', 2)}")
+    page = html("AcmeQ | AcmeQ", f"<h2>Namespace</h2>{prose('names', 2)}")
+    site = write_site(tmp_path, built(BASE, {"/": home, "/acmeq/": page}))
+    assert index_of(site).entries[-1].title.startswith("AcmeQ")
+
+
+def test_a_logos_name_and_slogan_are_not_run_together(tmp_path):
+    logo = "<a href='/'><span>Acme</span><span>Jobs that finish</span></a>"
+    bar = f"<nav>{logo}<a href='/a/'>Install</a></nav>"
+    head = "<meta property=og:site_name content=Acme>"
+    home = doc("Acme - Jobs that finish", bar, head, f"<h1>Hello</h1>{prose('home', 2)}")
+    site = docs(tmp_path, {"/a/": "Install"}, {"index.html": home}, bar)
+    assert index_of(site).entries[0].title == "Acme"
+
+
+def test_the_site_goes_by_its_logo_and_not_by_a_heading_that_ends_in_it(tmp_path):
+    bar = "<nav><a href='/'>Acme</a><a href='/a/'>Install</a></nav>"
+    pages = {
+        path: f"<html><body>{bar}<main><h1>{title}</h1>{prose(path, 2)}</main></body></html>"
+        for path, title in {"/": "Introduction to Acme", "/a/": "Install"}.items()
+    }
+    site = write_site(tmp_path, built("https://acme.example/", pages))
+    assert index_of(site, base_url="https://acme.example/").title == "Acme"

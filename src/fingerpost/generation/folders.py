@@ -86,6 +86,7 @@ class Folders:
         names = (self.labels.get(hub.url, ""), self._titles.options(hub)[0]) if hub else ()
         own = (name for name in names if 0 < len(name) <= _LONGEST_NAME and not is_generic(name))
         own = (name for name in own if not names_no_part(name, self._titles.name))
+        own = (name for name in own if not self._titles.name.startswith(f"{name} "))
         if is_numbered(folder.rpartition("/")[2]):
             # Its front page is that version's first, such as "Getting started".
             return next((n for n in own if re.search(r"\d", n)), version_name(folder + "/"))

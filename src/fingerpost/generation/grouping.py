@@ -17,6 +17,11 @@ OPTIONAL = "Optional"
 #: In pages.
 _A_ROW, _A_LAST_ROW, _MOST_OTHERS = 4, 2, 40
 _LONGEST_HEADING = 60
+_AFTER_A_NAME = re.compile(
+    r"( v?\d[\w.+-]*)?"
+    r"( (docs|manual|do[ck]umenta(tion|ción|ção|zione)|документация|ドキュメント|文[档檔]|문서))?$",
+    re.I,
+)
 
 Trail = tuple[str, ...]
 
@@ -128,7 +133,7 @@ def shared_folder(stems: Sequence[str]) -> str:
 
 def bare_name(name: str) -> str:
     """A site's name, less its version and a word such as `documentation`."""
-    return fold(re.sub(r"( v?\d[\w.+-]*)?( (docs|documentation|manual))?$", "", name, flags=re.I))
+    return fold(_AFTER_A_NAME.sub("", name))
 
 
 def qualified(above: str, name: str) -> str:

@@ -18,7 +18,13 @@ from fingerpost.generation.labels import (
     without_number,
 )
 from fingerpost.generation.menu_order import MenuOrder
-from fingerpost.generation.menus import MenuLink, menu_files, read_menu_file, read_menus
+from fingerpost.generation.menus import (
+    MenuLink,
+    current_tabs,
+    menu_files,
+    read_menu_file,
+    read_menus,
+)
 from fingerpost.generation.names import agree, humanise
 from fingerpost.generation.page_order import PageOrder
 from fingerpost.generation.titles import Titles
@@ -73,6 +79,7 @@ class MenuTrails:
         self._drop_unwitnessed()
         self._drop_shortcuts()
         self._keep_menus_apart()
+        self._name_flat_sidebars()
         ordered = filter(None, (titles.home, *self._order.pages))
         self.order = {page.url: n for n, page in enumerate(ordered)}
 
@@ -185,6 +192,19 @@ class MenuTrails:
                         self.trails[page.url] = (name, *trail[trail[:1] == (name,) :])
                     done.add(page)
 
+    def _name_flat_sidebars(self) -> None:
+        """One with no groups, over several folders, is the group of the tab that opens it."""
+        for pages in dict.fromkeys(tuple(menu) for menu in self._read if not any(menu.values())):
+            if not _A_REAL_MENU <= len(pages) < len(self._pages) / 2:
+                continue
+            # A link to a folder, or to a page in a group, may be a folded group.
+            if any(p.url in self.trails or p.stem in self._folders.sizes for p in pages):
+                continue
+            if len({parent_of(page.stem) for page in pages}) > 1:
+                tabs = current_tabs(text_of(pages[-1].response), pages[-1].url)
+                if len(tabs) == 1 and self._site.pages.find(tabs[0].url) is pages[0]:
+                    self.trails |= {page.url: (tabs[0].label,) for page in pages}
+
     def _is_witnessed(self, name: str, pages: Sequence[Page]) -> bool:
         if _most_of([page for page in pages if page is not self._titles.home], name):
             return True
@@ -213,7 +233,8 @@ class MenuTrails:
         # A dropdown that has only some of a sidebar's pages is a list of shortcuts.
         self._at_top.update(target for target, link in menu if link.is_at_top)
         is_sidebar = any(target is shown_on for target, _ in grouped)
-        is_sidebar &= 3 * sum(target not in self._at_top for target, _ in grouped) > len(grouped)
+        below = [target for target, link in grouped if not link.is_at_top]
+        is_sidebar &= 3 * sum(target not in self._at_top for target in below) > len(below)
         self._not_on_pages.add(part)
         self._order.take([target for target, _ in menu if target is not self._titles.home])
 

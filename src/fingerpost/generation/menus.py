@@ -140,9 +140,12 @@ def _without_bar(menu: list[MenuLink], bar: list[MenuLink]) -> list[MenuLink]:
         return menu
     pairs = zip(menu, bar[bar.index(menu[0]) :], strict=False)
     same = len(list(takewhile(lambda pair: pair[0] == pair[1], pairs)))
+    if same < max(3, len(bar) - 2):
+        return menu
     # One that leads to several of those pages again is of the whole site.
     again = {link.url for link in menu[:same]} & {link.url for link in menu[same:]}
-    return menu[same:] if same >= max(3, len(bar) - 2) and len(again) < 2 else menu
+    kept = [link._replace(is_at_top=True) for link in menu[:same]] if len(again) > 1 else []
+    return [*kept, *menu[same:]]
 
 
 def current_tabs(html: str, url: str) -> list[MenuLink]:

@@ -54,6 +54,8 @@ def spells_the_file(name: str, page: Page) -> bool:
 def by_its_file(page: Page) -> str:
     """A name as short as `zh` or `v2` says less than the whole address does."""
     name = humanise(_FRONT_FILE.sub("", page.stem).rpartition("/")[2])
+    spelled = (part for part in title_parts(page.html.title) if part.lower() == name.lower())
+    name = next((part for part in spelled if not part.islower()), name)
     is_a_word = re.search(r"[^\W\d_]{3}", name) and not re.search(r"(\d+[a-f]+){3}", name)
     return name if is_a_word or name.isupper() else unquote(page.path)
 

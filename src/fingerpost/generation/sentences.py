@@ -108,7 +108,7 @@ class Sentences:
 
         Where nobody wrote one, a builder takes what it finds first: a picture's `alt`, headings.
         """
-        if meta.isascii() and meta.isalpha():
+        if meta.isascii() and " " not in meta:
             return False
         if self._metas[meta] > 1 or fold(meta) in fold(home.html.title):
             return True  # it is in the site's settings

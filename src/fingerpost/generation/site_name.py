@@ -105,8 +105,8 @@ class _Witnesses:
             yield declared
         on_home = fold(self._home.html.title) if self._home else ""
         tag = self._tags.of(self._home) if self._home else ""
+        address = set(map(fold, re.split(r"[./]", self._site.base_url))) - {""}
         if self._tags.counts[tag] > self._tags.most:  # a name and a slogan
-            address = set(map(fold, re.split(r"[./]", self._site.base_url))) - {""}
             yield from (part for part in title_parts(tag) if fold(part) in address)
         # A reference that another tool built may have most of the pages, under its own name.
         if self._home and not any(fold(part) in on_home for part in self._tags.template):
@@ -127,6 +127,8 @@ class _Witnesses:
             if len(parts := SEPARATOR.split(tidy(page.html.title))) > 1:
                 yield parts[-1]
         if self._home and (name := clean_label(self._home.html.heading)):
+            # "Acme", ahead of "Introduction to Acme".
+            yield from (n for n in self._logos if fold(n) in address and name.endswith(f" {n}"))
             yield name
         yield from self._logos
         if shared := tidy(self._properties.get("og:title", "")):

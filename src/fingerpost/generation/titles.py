@@ -129,7 +129,9 @@ class Titles:
         # The menu at the top calls a whole manual "Docs", and links to its first page.
         is_fit = (is_its_own or is_way_in(label)) and not is_of_the_whole(label)
         has_release = bare_name(label) == bare_name(self.name) and re.search(r"\d\.\d", label)
-        label = self.name if has_release else label
+        # A logo's name and slogan are two elements, with no space between them.
+        is_glued = re.match(rf"{re.escape(self.name)}[A-Z]", label) and label not in page.html.title
+        label = self.name if has_release or is_glued else label
         return [label * is_fit, heading * is_named, self.name]
 
     def _of_a_page(self, page: Page, heading: str, tag: str, label: str) -> list[str]:
