@@ -14,6 +14,35 @@ PIP, UV = "<pre>pip install acme</pre>", "<pre>uv add acme</pre>"
 OPENED = "**pip**\n\n```\npip install acme\n```\n\n**uv**\n\n```\nuv add acme\n```"
 PANEL = "<div role=tabpanel id={0}>{1}</div>"
 CASES = {
+    "code after the indent of a template": (
+        "<pre>\n  <code>import pot\nif hot:\n  pour()</code>\n  </pre>",
+        "```\nimport pot\nif hot:\n  pour()\n```",
+    ),
+    "a link that leads on, to a page that another part links to": (
+        "<div><h2>Pots</h2><p>See <a href=/b/>tin</a>.</p><h2>Tin</h2>"
+        "<p><a href=/b/>Read more</a></p></div>",
+        f"## Pots\n\nSee [tin]({BASE}b/).\n\n## Tin\n\n[Read more]({BASE}b/)",
+    ),
+    "the indents of rows": (
+        "<table><tr><th>Kind<th>Size<tr><th>Pots<td>&nbsp;&nbsp;3<tr><th>&nbsp; tin<td>2"
+        "<tr><td>&nbsp;&nbsp;<td>1</table>",
+        "| Kind | Size |\n| --- | --- |\n| Pots | 3 |\n| \xa0\xa0tin | 2 |\n|  | 1 |",
+    ),
+    "the lines of a drawn screen": (
+        "<svg class=rich-terminal><text x=0 y=1 textLength=30>┌─┐</text>"
+        + "".join(
+            f"<text x=0 y={y} textLength=40>│{name}</text><text x=50 y={y} textLength=10>(</text>"
+            f"<text x=60 y={y} textLength=30>20)</text>"
+            for y, name in ((2, "tin"), (3, "pot"))
+        )
+        + "</svg>",
+        "(Diagram) Its labels, without its arrows or layout:\n\n- tin (20)\n- pot (20)",
+    ),
+    "text beside links that have a namespace": (
+        "<div><svg><a xlink:href=/b/ xlink:title=Pots xml:lang=en></a></svg>"
+        "<math><a xlink:href=/b/></a></math><p>Hot.</p><a href=/c/>Read more</a></div>",
+        f"Hot.\n\n[Read more]({BASE}c/)",
+    ),
     "one line of code in a table, with its number and its file": (
         "<div class='language-sh highlight'><table><tr><th colspan=2>brew.sh<tr><td><div><pre>1"
         "</pre></div><td><div><pre>ls | wc</pre></div></table></div>",
@@ -611,6 +640,29 @@ def test_a_name_in_code_stays_though_every_page_has_it(tmp_path):
         return f"{title}<p class=bases>Bases: <code>Pot</code></p><p>Call {NAMES[n]}.</p>"
 
     assert twin_among_six(tmp_path, main_of) == "Bases: `Pot`\n\nCall Ilma.\n"
+
+
+def test_a_packages_links_in_the_margin_above_the_title_go(tmp_path):
+    def main_of(n, title):
+        panel = "<div class=column-margin><section id=links><h3>Links</h3><p>By Ukko.</p></section>"
+        panel += "<section><h2>Meta</h2><p>Needs a stove.</p></section></div>"
+        return f"{panel if n == 1 else ''}<section>{title}<p>Call {NAMES[n]}.</p></section>"
+
+    assert twin_among_six(tmp_path, main_of) == "Call Ilma.\n"
+
+
+@pytest.mark.parametrize(
+    ("folder", "count", "reason"),
+    [("pots", 3, "a link lost"), ("pots", 1, "a link lost"), ("news", 3, None)],
+)
+def test_a_page_whose_cards_stand_after_its_article_gets_no_twin(tmp_path, folder, count, reason):
+    site = docs(tmp_path, {"/pots/": "Pots"})
+    cards = "".join(f"<div><a href=/{folder}/{n}/><h4>{n}</h4></a></div>" for n in NAMES[:count])
+    main = f"<article><h1>Pots</h1>{prose('/pots/')}</article>{cards}"
+    write_site(site, {"pots/index.html": doc("Pots", main=main)})
+    with open_site(site) as opened:
+        doubt = doubt_of(opened, opened.pages.find(f"{BASE}pots/"))
+    assert (doubt and doubt.reason) == reason
 
 
 def test_a_warning_above_the_title_stays(tmp_path):

@@ -110,6 +110,7 @@ TITLE_WITHOUT_HEADING = ".headertitle > .title, .page-title:is(div, h2), #page-t
 #: And a footnote's way back, a reading time with its row, and the place for a search's results.
 #: And the pages that link here, a jump to the top or to a download, and a figure's dark copy.
 #: And a docstring's source, a button that is switched off, a feed's, and a tab's hidden anchor.
+#: And a package's links and authors, in the margin beside its home page's title.
 THEME_PARTS = (
     "summary.hideme, .toggle-details__summary, .page-header > .dont-index, .md-source-file,"
     "#doc-contributors, .vp-contributors, #doc-changelog, .vp-changelog-wrapper, .doc-backlinks,"
@@ -125,6 +126,7 @@ THEME_PARTS = (
     "figure:has(.only-light) + figure:has(.only-dark), a.docs-sourcelink,"
     "li:has(> a.btn.disabled:only-child:not([href])),"
     "a.btn.disabled:not([href], p *), a[class*=rss]:not(p *, li *),"
+    "main > .column-margin:has(section#links):has(+ section > h1),"
     "[role=tabpanel] > h3:first-child[style*='visibility:hidden']"
 )
 #: The place of a diagram, a formula, a video or an API's reference, which a script fills.
@@ -182,6 +184,8 @@ INCIDENTAL = (
 POP_UPS = "[class*=popup-container], [class*=popup-code], [role=tooltip], .tooltiptext"
 #: A terminal that is drawn with an element for each line, and no <pre>.
 TERMINALS = "[data-termynal]"
+#: The class of a terminal's screen in SVG, where each colour of a line is a text of its own.
+DRAWN_SCREEN = "rich-terminal"
 #: What a compiler says of a sample, drawn between its lines.
 CODE_REMARKS = ".twoslash-meta-line, .twoslash-tag-line, .twoslash-completion-list"
 #: A set of tabs' row of labels, and its panels.

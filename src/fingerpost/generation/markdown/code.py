@@ -163,6 +163,7 @@ def plain_code(main: LexborNode) -> None:
         language = _language_of(block)
         _lift_toolbar(block)
         _drop_toolbar(block, language)
+        _drop_margin(block)
         for plot in reversed(block.css("span > img:only-child:not([src^='data:'], [class])")):
             block.insert_after(block.parser.create_node("p"))  # a fence cannot hold it
             (block.next or block).insert_child(plot)
@@ -197,6 +198,15 @@ def _lift_toolbar(block: LexborNode) -> None:
     if [part.tag for part in parts] == ["div", "code"] and letters(parts[0]) < _TOOLBAR:
         put_before(block, parts[0].html or "")
         parts[0].remove()
+
+
+def _drop_margin(block: LexborNode) -> None:
+    """A template's own indent, between `<pre>` and `<code>`, would move the first line alone."""
+    first = block.first_child
+    if first is None or not first.is_text_node or block.text(deep=False).strip():
+        return
+    if [part.tag for part in children(block)] == ["code"]:
+        first.remove()
 
 
 def _drop_toolbar(block: LexborNode, language: str) -> None:

@@ -176,9 +176,13 @@ def _leads_on(main: LexborNode, page_url: str) -> list[LexborNode]:
 
 
 def _repeats_a_link(link: LexborNode) -> bool:
+    address = link.attrs.get("href")
+    is_written = link.parent is not None and link.parent.tag == "p" and not link.parent.attributes
     for box in islice(ancestors(link), 3):
+        if is_written and len(box.css(HEADINGS)) > 1:  # the page, and no card
+            break
         others = (other for other in box.css("a[href]") if other.mem_id != link.mem_id)
-        if any(other.attrs["href"] == link.attrs["href"] for other in others):
+        if any(other.attrs.get("href") == address for other in others):
             return True
         if box.tag in ("li", "td", "article"):
             break

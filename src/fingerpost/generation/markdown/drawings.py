@@ -3,18 +3,22 @@
 from base64 import b64decode
 from contextlib import suppress
 from html import escape
+from itertools import groupby
 from urllib.parse import unquote
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from fingerpost.core.errors import LimitExceeded
+from fingerpost.core.generators.markup import DRAWN_SCREEN
 from fingerpost.formats.html import parse_tree
 from fingerpost.formats.main_text import words_of
-from fingerpost.generation.markdown.nodes import children, is_within, rewrite
+from fingerpost.generation.markdown.nodes import children, classes, is_within, rewrite
 
 #: An icon, a logo or a badge has fewer labels than this, and fewer letters in its name.
 _LABELS, _DESCRIPTION = 3, 40
 _ONLY_LABELS = " Its labels, without its arrows or layout:"
+#: A space, and the characters that draw boxes and bars.
+_FRAME = " " + "".join(map(chr, range(0x2500, 0x25A0)))
 _NOT_A_FIGURE = ("svg", "a", "button", "pre", "h1", "h2", "h3", "h4", "h5", "h6", "mjx-container")
 
 
@@ -28,11 +32,9 @@ def keep_drawings(tree: LexborHTMLParser) -> None:
         if not (parts or drawing.attrs.get("role") == "img") or is_within(drawing, *_NOT_A_FIGURE):
             continue
         name = _name_of(drawing)
-        labels = [label for label in dict.fromkeys(map(_label, parts)) if label]
-        worded = [label for label in labels if any(map(str.isalpha, label))]
-        if 2 * len(worded) < len(labels):  # the scales of a chart
-            labels = worded
+        labels = _labels(parts)
         if len(labels) >= _LABELS or len(name) >= _DESCRIPTION or (name and len(labels) > 1):
+            labels = _lines(parts) if DRAWN_SCREEN in classes(drawing).split() else labels
             items = "".join(f"<li>{escape(label)}</li>" for label in labels)
             said = f"(Diagram: {escape(name)})" if name else "(Diagram)"
             rewrite(
@@ -62,6 +64,32 @@ def _name_of(drawing: LexborNode) -> str:
     told = [words_of(node) for node in children(drawing) if node.tag in ("title", "desc")]
     label = " ".join((drawing.attrs.get("aria-label") or "").split())
     return label or " — ".join(filter(None, told))
+
+
+def _labels(parts: list[LexborNode]) -> list[str]:
+    labels = [label for label in dict.fromkeys(map(_label, parts)) if label]
+    worded = [label for label in labels if any(map(str.isalpha, label))]
+    return worded if 2 * len(worded) < len(labels) else labels  # without the scales of a chart
+
+
+def _lines(parts: list[LexborNode]) -> list[str]:
+    """Of a screen, without their frames. A value may come again, and belongs to its line."""
+    lines = []
+    for _, row in groupby(parts, key=lambda part: part.attrs.get("y")):
+        line, end = "", 0.0
+        for part in row:
+            start = _length(part, "x")
+            line += part.text() if abs(start - end) < 1 else f" {part.text()}"
+            end = start + _length(part, "textLength")
+        lines.append(" ".join(line.split()).strip(_FRAME))
+    return [line for line in lines if any(map(str.isalnum, line))]
+
+
+def _length(part: LexborNode, name: str) -> float:
+    try:
+        return float(part.attributes.get(name) or 0)
+    except ValueError:
+        return 0
 
 
 def _label(part: LexborNode) -> str:

@@ -133,11 +133,11 @@ def link_covered_cards(main: LexborNode) -> None:
         name = cover.attrs.get("title") or cover.attrs.get("aria-label")
         parts = (cover.parent or cover).css(f":is(div, p, span, {HEADINGS}):not(:has(*), a *)")
         for part in [part for part in parts if name and words_of(part) == name][:1]:
-            address = escape(cover.attrs["href"] or "")
+            address = escape(cover.attrs.get("href") or "")
             part.inner_html = f'<a href="{address}">{part.inner_html}</a>'
     for cover in reversed(main.css("div > a[href][class*=hide-link-text]")):
         if title := (cover.parent or cover).css_first("[class*=title]:not(:has(a))"):
-            address = escape(cover.attrs["href"] or "")
+            address = escape(cover.attrs.get("href") or "")
             title.inner_html = f'<a href="{address}">{title.inner_html}</a>'
             cover.remove()
 

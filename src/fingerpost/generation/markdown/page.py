@@ -109,6 +109,11 @@ _SPACED = re.compile(
     r"(?<![\w>])(<code(?: [^<>]*)?>)(?= |[^<\n]* <)([^<\n]+)(?=</code>(?:\W(?<!<)|</(?:p|li|td)>))"
     r"|(?:(?<=<td>)|(?<=<li>)|(?<=<p>))(<code>)( +)(?=</code>(?!<code))"
 )
+#: The indent of a row's label, which shows the group that the row is in.
+_INDENTED = re.compile(
+    r"(<tr\b[^<>]*+>\s*+<t[dh]\b[^<>]*+>(?:<(?:span|div|p)\b[^<>]*+>)*+)"
+    r"(&nbsp;(?:&nbsp;| )++)(?!\s|</|<br)"
+)
 _PAIRED = re.compile(r"(?:[^\[\]\\]++|\[[^\[\]\\]*+\])*+")
 _FENCE = re.compile(r"(?:[ >]|- |\d+\. )*+(`{3,})([^`]*)$")
 _STUB = re.compile(r"\n\n(#+ .*|[^\w\n`]+)\n\Z")
@@ -245,6 +250,8 @@ def _converted(html: str) -> str:
     safe = _CONTROLS.sub(" ", html)
     if " </code>" in safe or "<code> " in safe:
         safe = _SPACED.sub(_with_its_spaces, safe)
+    if "&nbsp;" in safe:
+        safe = _INDENTED.sub(lambda row: row[1] + _NO_BREAK * len(unescape(row[2])), safe)
     safe = _SPECIAL.sub(_escaped, safe)
     text = markdown_of(LexborHTMLParser(safe).body, _STYLE).replace(_BACKSLASH, "\\")
     text = text.replace(_NO_BREAK, "\xa0").replace(_OPENS, "[").replace(_CLOSES, "]")

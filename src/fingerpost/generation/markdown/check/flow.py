@@ -173,6 +173,14 @@ def targets_in(main: LexborNode) -> dict[str, set[str]]:
     return found
 
 
+def cards_in(main: LexborNode) -> dict[str, str]:
+    return {
+        squeezed(heading.text()): link.attrs.get("href") or ""
+        for link in main.css("a:has(h2, h3, h4, h5)")
+        for heading in link.css("h2, h3, h4, h5")[:1]
+    }
+
+
 def wordless_links(main: LexborNode) -> set[str]:
     links = main.css("p a[href^=http]:empty:not([class], [id], [name], [aria-hidden])")
     spaced = (a for a in links if a.prev and a.prev.is_text_node and a.prev.text().strip())

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
+from fingerpost.core import urls
 from fingerpost.core.generators.markup import READ_MORE
 from fingerpost.generation.markdown.check.doubts import (
     FULL_ADDRESS,
@@ -49,6 +50,18 @@ def lost_examples(shown: Shown, twin: Rendered) -> Iterator[Doubt]:
         is_bare = after is None or (after.tag in LEVELS and str(after.tag) <= str(heading.tag))
         if is_bare and text in shown.over_widgets:
             yield Doubt("an example that a script draws", text)
+
+
+def lost_cards(page_url: str, shown: Shown, twin: Rendered) -> Iterator[Doubt]:
+    """Headings that lead to the pages below this one. A pager has one at most, with a label."""
+    folder = page_url.removesuffix(".html").removesuffix("/index").rstrip("/") + "/"
+    lost = {
+        text
+        for text, address in shown.cards.items()
+        if not twin.has(text) and (urls.resolve(page_url, address) or "").startswith(folder)
+    }
+    if len(lost) > 1 or lost & shown.targets.keys():
+        yield Doubt("a link lost", min(lost))
 
 
 def lost_though_repeated(shown: Shown, twin: Rendered, repeats: Repeats) -> Iterator[Doubt]:

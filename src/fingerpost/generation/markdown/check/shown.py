@@ -120,6 +120,8 @@ class Shown:
     has_intricate_formula: bool
     #: Where the links lead, as written, by their text.
     targets: dict[str, set[str]]
+    #: The same for the headings that stand within a link.
+    cards: dict[str, str]
     #: The addresses of the links that stand in a sentence and have no text.
     wordless: set[str]
     #: The headings with only a drawing or buttons under them.
@@ -185,13 +187,14 @@ def shown_on(tree: LexborHTMLParser, *, is_home: bool = False) -> Shown:
     joints = flow.joints_in(main)
     stressed = flow.stressed_in(main) if choices else set()
     has_hero = main.css_first(_HERO) is not None
-    cards = main.css(_CARDS) if is_home else []
-    has_cards = any(node.text().strip() and node.css_first("h1") is None for node in cards)
+    boxes = main.css(_CARDS) if is_home else []
+    has_cards = any(node.text().strip() and node.css_first("h1") is None for node in boxes)
     with_anchors = flow.anchored_headings(main)
     written, runs, prose = flow.written_in(main), runs_of(main), flow.prose_in(main, with_anchors)
     headings, ends = flow.headings_in(main, with_anchors), flow.ends_in(main)
     is_odd = main.css_first("ol[reversed], ol > li + li[value]") is not None
     pairs, targets, overlines = flow.pairs_in(main), flow.targets_in(main), flow.overlines_in(main)
+    cards = flow.cards_in(main)
     main.strip_tags(["a"], recursive=True)
     unlinked = Counter(runs_of(main))
     main.strip_tags(_PROSE, recursive=True)
@@ -232,6 +235,7 @@ def shown_on(tree: LexborHTMLParser, *, is_home: bool = False) -> Shown:
         tasks=tasks,
         has_intricate_formula=is_intricate,
         targets=targets,
+        cards=cards,
         wordless=wordless,
         over_widgets=over_widgets,
         overlines=overlines,

@@ -27,6 +27,7 @@ from fingerpost.generation.markdown.check.interface import (
     widgets,
 )
 from fingerpost.generation.markdown.check.losses import (
+    lost_cards,
     lost_examples,
     lost_folded,
     lost_pictures,
@@ -66,6 +67,7 @@ def doubt_about(
         changed_links(shown, twin),
         unfilled(shown, twin, repeats),
         lost_examples(shown, twin),
+        lost_cards(page.url, shown, twin),
         lost_though_repeated(shown, twin, repeats),
         lost_text(site, shown, twin, repeats),
         lost_prose(shown, twin, repeats),
