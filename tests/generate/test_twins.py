@@ -665,6 +665,17 @@ def test_a_page_whose_cards_stand_after_its_article_gets_no_twin(tmp_path, folde
     assert (doubt and doubt.reason) == reason
 
 
+def test_slides_in_drawings_have_text_and_get_no_twin(tmp_path):
+    site = docs(tmp_path, {"/pots/": "Pots"})
+    slide = "<svg data-marpit-svg><foreignObject><section>{}</section></foreignObject></svg>"
+    main = slide.format("<h1>Pots</h1>") + slide.format(f"<p>Tin melts.</p>{prose('/pots/')}")
+    write_site(site, {"pots/index.html": doc("Pots", main=main)})
+    with open_site(site) as opened:
+        page = opened.pages.find(f"{BASE}pots/")
+        assert "Tin melts." in [block.text for block in page.html.blocks]
+        assert doubt_of(opened, page) is not None
+
+
 def test_a_warning_above_the_title_stays(tmp_path):
     def main_of(n, title):
         return f"<div class=warning>{NAMES[n]} is old.</div>{title}<p>Call {NAMES[n]}.</p>"

@@ -14,7 +14,8 @@ BREAK = "\x1e"
 
 # The parser matches `:is(a, b) c` only where c is a child, so each ancestor is written out.
 _NEVER_CONTENT = (
-    "nav, script, style, template, noscript, svg, button, select, dialog, footer, search,"
+    "nav, script, style, template, noscript, button, select, dialog, footer, search,"
+    f"svg:not({markup.SLIDE}),"
     "[data-markdown-ignore], [popover], a[role=button]:not([href]):not(h2 *, h3 *, h4 *, h5 *)"
 )
 _AROUND_THE_BODY = "body > header, header:has(nav):not(:has(h1)), aside, [role=banner]"

@@ -8,6 +8,8 @@ import re
 FILLED_IN = "a.reference > .doc, a.reference > .std-ref, a.reference > .std-doc, .versionmodified"
 #: A formula that the build has drawn as a picture.
 DRAWN_FORMULA = "mjx-container"
+#: A drawing that only scales a slide, and holds its HTML.
+SLIDE = "[data-marpit-svg]"
 #: The empty element that an app's script would fill.
 APP_ROOT = "#root:empty, #app:empty, #__next:empty, #__nuxt:empty, app-root:empty"
 #: What one of an element's classes says that it is, in lower case with hyphens between its words.
