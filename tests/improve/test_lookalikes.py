@@ -2,6 +2,7 @@
 
 import pytest
 
+from fingerpost.formats.html import inspect_html
 from fingerpost.generation.selection import select_pages
 from fingerpost.site.content import front_page
 from fingerpost.site.opening import open_site
@@ -105,3 +106,10 @@ def test_a_readme_in_the_index_keeps_the_words_of_its_dead_items(tmp_path):
     assert "- Smallest - One job\n" in text
     assert f"- [Start]({BASE}articles/first-steps/" in text
     assert "Gone" not in text
+
+
+def test_the_default_language_of_slides_makes_no_english_edition():
+    deck = "<svg data-marpit-svg><foreignObject><section>Olá</section></foreignObject></svg>"
+    assert inspect_html(f"<html lang='en-US'>{deck}", BASE).language == ""
+    assert inspect_html(f"<html lang='pt'>{deck}", BASE).language == "pt"
+    assert inspect_html("<html lang='en-US'><p>Hello</p>", BASE).language == "en-us"

@@ -10,7 +10,13 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from fingerpost.core import limits, urls
 from fingerpost.core.errors import LimitExceeded
-from fingerpost.core.generators.markup import APP_ROOT, COLOURS_CODE, DRAWN_FORMULA, FILLED_IN
+from fingerpost.core.generators.markup import (
+    APP_ROOT,
+    COLOURS_CODE,
+    DRAWN_FORMULA,
+    FILLED_IN,
+    SLIDE,
+)
 from fingerpost.core.generators.pages import MENU_METAS
 from fingerpost.formats.main_text import BREAK, words_of
 from fingerpost.formats.main_text import main_of as main_of
@@ -163,6 +169,9 @@ def inspect_html(html: str, url: str, leave_out: str = "") -> HtmlPage:
         menus += (node.attrs.get("src") or "" for node in tree.css("frame, noscript iframe"))
     loaded = (urls.resolve(base, href) for href in menus if href)
     relations = tuple(filter(None, (_relation(node, base) for node in tree.css("link[rel][href]"))))
+    language = (root.attrs.get("lang") or "").lower() if root else ""
+    if language == "en-us" and tree.css_first(SLIDE):  # a deck's default, in whatever language
+        language = ""
     scripted = tree.css_first("script") is not None
     password = tree.css_first("input[type=password]") is not None
     empty_root = scripted and tree.css_first(APP_ROOT) is not None
@@ -183,7 +192,7 @@ def inspect_html(html: str, url: str, leave_out: str = "") -> HtmlPage:
         url=url,
         title=words_of(title),
         heading=heading_text,
-        language=(root.attrs.get("lang") or "").lower() if root else "",
+        language=language,
         meta=meta,
         relations=relations,
         links=links,
