@@ -1,15 +1,12 @@
 """Folders that another tool built, such as an API reference. They share no stylesheet."""
 
-import re
-
-from fingerpost.core import urls
 from fingerpost.generation.folders import Folders
 from fingerpost.generation.labels import is_of_the_whole
 from fingerpost.generation.versions import is_numbered
 from fingerpost.site.origin import text_of
 from fingerpost.site.pages import Page
+from fingerpost.site.unreached import stylesheets
 
-_STYLESHEET = re.compile(r"""<link\s[^<>]{0,300}?href=["']?([^"'\s<>?]+\.css)""")
 _FEWEST, _DEEPEST = 5, 2
 
 
@@ -35,7 +32,4 @@ def other_builds(folders: Folders, home: Page | None) -> list[str]:
 
 
 def _stylesheets(page: Page) -> set[str]:
-    """Those on the site's own host."""
-    head = text_of(page.response).partition("</head>")[0]
-    found = filter(None, (urls.resolve(page.url, href) for href in _STYLESHEET.findall(head)))
-    return {url for url in found if urls.host_of(url) == urls.host_of(page.url)}
+    return stylesheets(page.url, text_of(page.response).partition("</head>")[0])
