@@ -1,3 +1,4 @@
+import random
 import sqlite3
 import threading
 
@@ -5,6 +6,7 @@ import pytest
 
 import fingerpost
 from fingerpost.core.errors import StoreError
+from fingerpost.core.packing import pack, unpack_in_pieces
 from fingerpost.core.trials import Trial, TrialKey
 from fingerpost.engine.runner import interleave, run_trials
 from fingerpost.engine.storing import load_result
@@ -101,6 +103,16 @@ def test_texts_read_back_across_chunks_whatever_their_size():
         store.snapshots.save_texts("run", texts)
         assert store.database.rows("SELECT count(*) FROM chunks")[0][0] > 8
         assert {key: store.snapshots.text(key) for key in texts} == texts
+
+
+@pytest.mark.parametrize(
+    "body", [b"", b"a" * (5 << 20), random.Random(0).randbytes(3 << 20)], ids=len
+)
+def test_a_body_is_unpacked_whole_in_pieces_of_a_megabyte(body):
+    pieces = list(unpack_in_pieces(pack(body)))
+
+    assert b"".join(pieces) == body
+    assert max(map(len, pieces), default=0) <= 1 << 20
 
 
 def test_a_trial_that_is_stored_again_takes_the_place_of_the_first():

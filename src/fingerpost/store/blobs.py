@@ -6,7 +6,7 @@ from functools import lru_cache, partial
 from typing import NamedTuple
 
 from fingerpost.core.parallel import map_on_cores
-from fingerpost.store.compression import compress
+from fingerpost.store.compression import compress_pieces
 from fingerpost.store.database import Database
 
 #: Reading one blob takes decompressing its chunk, which at this size is a millisecond's work.
@@ -18,7 +18,7 @@ class Blob(NamedTuple):
     hash: str
     #: Near enough to fill chunks by. The bytes are read only when their chunk is made.
     size: int
-    read: Callable[[], bytes]
+    read: Callable[[], Iterable[bytes]]
 
 
 class Blobs:
@@ -60,7 +60,7 @@ class Blobs:
             for chunk, each in sql.execute("SELECT chunk, hash FROM blobs ORDER BY start"):
                 spoiled.get(chunk, []).append(each)
             for chunk, hashes in spoiled.items():
-                left = dict(self.read(hashes))
+                left = {each: [body] for each, body in self.read(hashes)}
                 self._write([Blob(each, 0, partial(left.__getitem__, each)) for each in hashes])
                 sql.execute("DELETE FROM chunks WHERE id = ?", (chunk,))
 
@@ -91,5 +91,12 @@ def _in_chunks(blobs: Iterable[Blob]) -> Iterator[list[Blob]]:
 
 
 def _joined(chunk: Sequence[Blob]) -> tuple[bytes, list[int]]:
-    bodies = [blob.read() for blob in chunk]
-    return compress(b"".join(bodies)), list(map(len, bodies))
+    sizes = [0] * len(chunk)
+
+    def pieces() -> Iterator[bytes]:
+        for number, blob in enumerate(chunk):
+            for piece in blob.read():
+                sizes[number] += len(piece)
+                yield piece
+
+    return compress_pieces(pieces()), sizes

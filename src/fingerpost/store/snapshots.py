@@ -1,13 +1,14 @@
 """Stored snapshots, and the texts that agents were shown. Equal bytes are kept once."""
 
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import fields
 from functools import partial
 from typing import Any, NamedTuple
 
 from fingerpost.core import urls
-from fingerpost.core.packing import pack, unpack
+from fingerpost.core.limits import MB
+from fingerpost.core.packing import pack, unpack_in_pieces
 from fingerpost.core.responses import Accept, Problem, Recording, Response
 from fingerpost.store.blobs import Blob, Blobs
 from fingerpost.store.compression import compress
@@ -46,7 +47,8 @@ class Snapshots:
         }
         fresh = [response for key, response in keyed.items() if key not in self._saved]
         blobs = [
-            (r.url, Blob(r.content_hash, r.size, partial(unpack, r.packed, r.size))) for r in fresh
+            (r.url, Blob(r.content_hash, r.size, partial(unpack_in_pieces, r.packed)))
+            for r in fresh
         ]
         blobs += ((each.url, _text_blob(each.content_hash, each.text)) for each in shown)
         # A page, its twin and its view say the same, and side by side they take the room of one.
@@ -112,7 +114,10 @@ class Snapshots:
 
 
 def _text_blob(content_hash: str, text: str) -> Blob:
-    return Blob(content_hash, len(text), partial(text.encode, errors="replace"))
+    def pieces() -> Iterator[bytes]:
+        return (text[at : at + MB].encode(errors="replace") for at in range(0, len(text), MB))
+
+    return Blob(content_hash, len(text), pieces)
 
 
 def _describe(response: Response) -> dict[str, object]:
