@@ -2,10 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import lru_cache, partial
 from typing import NamedTuple
 
-from fingerpost.core.parallel import map_on_cores
 from fingerpost.store.compression import compress_pieces
 from fingerpost.store.database import Database
 
@@ -66,9 +66,10 @@ class Blobs:
 
     def _write(self, blobs: Sequence[Blob]) -> None:
         chunks = list(_in_chunks(blobs))
-        with self._database.transaction() as sql:
+        # Compressing lets other threads run. A forked worker would copy much of a large run.
+        with ThreadPoolExecutor(2) as pool, self._database.transaction() as sql:
             places = []
-            for chunk, (data, sizes) in zip(chunks, map_on_cores(_joined, chunks), strict=True):
+            for chunk, (data, sizes) in zip(chunks, pool.map(_joined, chunks), strict=True):
                 number = sql.execute("INSERT INTO chunks (data) VALUES (?)", (data,)).lastrowid
                 start = 0
                 for blob, size in zip(chunk, sizes, strict=True):
