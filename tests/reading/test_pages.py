@@ -262,3 +262,13 @@ def test_a_link_in_a_drawing_may_have_no_plain_href(tmp_path):
 
     assert drawing in drawn
     assert measure(site).site.pages == 5
+
+
+def test_a_logo_that_is_a_drawing_may_have_no_plain_href(tmp_path):
+    logo = '<header><svg><a xlink:href="/"><text>Acme</text></a></svg></header>'
+    site = docs(tmp_path, {})
+    home = site / "index.html"
+    home.write_text(home.read_text().replace("<body>", f"<body>{logo}"))
+
+    assert logo in home.read_text()
+    assert f"{BASE}docs/alpha/" in fingerpost.generate(site, base_url=BASE).text

@@ -146,6 +146,8 @@ def _is_shown(name: str, page: Page | None) -> bool:
 def _logo_texts(page: Page, base_url: str) -> Iterator[str]:
     """The words of the link to the home page at the top."""
     for link in parse_tree(text_of(page.response)).css("header a[href], nav a[href]")[:3]:
+        if "href" not in link.attrs:  # the selector matches a drawing's `xlink:href` too
+            continue
         target = urls.resolve(page.url, link.attrs["href"] or "") or ""
         is_home = urls.page_key(target) in map(urls.page_key, (page.url, base_url))
         is_home &= urls.host_of(target) == urls.host_of(base_url)
