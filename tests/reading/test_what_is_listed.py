@@ -7,7 +7,7 @@ import pytest
 from fingerpost.engine.caveats import address_cautions
 from fingerpost.generation.editions import other_editions
 from fingerpost.generation.selection import select_pages
-from fingerpost.generation.versions import keep_to_owners_version
+from fingerpost.jobs.improve.built import keep_to_owners_version
 from fingerpost.jobs.improve.listing import listing_cautions
 from fingerpost.site.base_url import doubt_about_base
 from fingerpost.site.opening import open_site

@@ -89,7 +89,8 @@ def all_editions(site: Site) -> Iterator[Edition]:
 def versions_left_out(site: Site) -> list[str]:
     """The names of those that get no index, since there are so many."""
     others = _others(usual_edition(site))
-    return [each.name for each in others if each not in _foremost(others)]
+    kept = _foremost(others)
+    return [each.name for each in others if each not in kept]
 
 
 def _others(site: Site) -> list[editions.Edition]:

@@ -4,7 +4,6 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
 from fingerpost.core import urls
-from fingerpost.generation.folder import OutFolder
 from fingerpost.site.editions import FOLDER_NAMES
 from fingerpost.site.pages import Page
 from fingerpost.site.parallel_trees import folders_of
@@ -14,12 +13,6 @@ from fingerpost.site.site import Site
 _REPEATED = 2
 #: In pages. Fewer may be the notes on a release.
 _A_VERSION = 5
-
-
-def keep_to_owners_version(site: Site, command: str = "improve --in-place") -> None:
-    """So that pages of a newer one are not added to their list. Our own file follows the site."""
-    if site.folder and "llms.txt" not in OutFolder(site.folder, command).ours:
-        site.keep_to_listed_version()
 
 
 def version_folder(site: Site, page: Page) -> str:

@@ -6,7 +6,7 @@ A group's name promises the group. It never stands over the pages that the owner
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
 
-from fingerpost.generation.folders import ancestors_of
+from fingerpost.generation.folders import ancestors_of, parent_of
 from fingerpost.generation.grouping import OPTIONAL, MenuItem, Trail, common_start, qualified
 from fingerpost.generation.languages import headings_in
 from fingerpost.generation.titles import titles_of
@@ -49,7 +49,7 @@ def trails_apart(
             name = qualified(*group[-2:]) if len(group) > 1 else group[0]
             trails[page.url] = (name, *item.trail[len(group) :])
         elif item.trail and page is not titles_of(site).home:
-            rest[page.stem.rpartition("/")[0]][page.url] = page in offered
+            rest[parent_of(page.stem)][page.url] = page in offered
         else:
             trails[page.url] = (OPTIONAL,) * (page.url in lost)
     # What is left of one folder stays together: optional, unless the site offers half of it.
@@ -76,7 +76,7 @@ def trails_apart(
 def _offered(site: Site, items: Sequence[MenuItem]) -> set[Page]:
     """The pages that a menu has, or the front page of their folder. Others are only mentioned."""
     pages = {item.page for item in items if item.page}
-    folders = {page.stem.rpartition("/")[0] for page in pages}
+    folders = {parent_of(page.stem) for page in pages}
     fronts = (page for page in pages if page.stem in folders)
     below = {url for page in fronts for url in page.html.links if f"{page.stem}/" in url}
     in_menus = {item.page for item in items if item.page and item.label}

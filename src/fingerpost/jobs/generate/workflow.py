@@ -231,7 +231,8 @@ def _bundle_notes(site: Site, texts: Mapping[str, str]) -> Iterator[str]:
     usual = usual_edition(site)
     editions = {root_url(usual): usual} | {e.index_url: e.site for e in all_editions(site)}
     for url, edition in editions.items():
-        if url not in texts or not url.endswith("/llms.txt"):
+        is_written = url.removesuffix("llms.txt") + "llms-full.txt" in texts
+        if url not in texts or not url.endswith("/llms.txt") or is_written:
             continue
         if why := bundle_of(edition, theirs=sound_twins(edition)).refusal:
             name = path_below(site.base_url, url).removesuffix("llms.txt") + "llms-full.txt"

@@ -21,6 +21,12 @@ _COMMAND = "improve --in-place"
 _TEXTS = (".html", ".htm", ".md", ".mdx", ".txt", ".xml", ".gz", "_redirects")
 
 
+def keep_to_owners_version(site: Site) -> None:
+    """So that pages of a newer one are not added to their list. Our own file follows the site."""
+    if site.folder and "llms.txt" not in OutFolder(site.folder, _COMMAND).ours:
+        site.keep_to_listed_version()
+
+
 class BuiltFolder:
     def __init__(self, site: Site, path: Path, settings: str) -> None:
         """`settings` spells out every choice that moves what is written."""

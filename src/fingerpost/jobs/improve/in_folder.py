@@ -12,6 +12,7 @@ from fingerpost.engine.storing import StorePath
 from fingerpost.generation.edits.elsewhere import listed_elsewhere
 from fingerpost.jobs.improve.built import BuiltFolder
 from fingerpost.jobs.improve.edit_trials import IndexScore
+from fingerpost.jobs.improve.listing import listing_cautions
 from fingerpost.jobs.improve.result import FileChange
 from fingerpost.jobs.improve.site_edits import is_private
 from fingerpost.lint.versions import versions_beside
@@ -117,3 +118,4 @@ def cautions(
     names = (c.path + end for c in changes if c.action != "added" for end in _COMPRESSED)
     if stale := [name for name in names if (folder.path / name).exists()]:
         yield f"Now out of date: {wording.some(stale)}. Compress the site after this step."
+    yield from listing_cautions(site, now.listed.union(links))

@@ -19,16 +19,13 @@ from fingerpost.engine.demand import load_demand, weigh_pages
 from fingerpost.engine.receipts import Receipts
 from fingerpost.engine.stored_run import StoredRun, open_run
 from fingerpost.engine.storing import StorePath
-from fingerpost.generation.edits.elsewhere import listed_elsewhere
 from fingerpost.generation.edits.finding import find_moved_pages
 from fingerpost.generation.folder import OutFolder
-from fingerpost.generation.versions import keep_to_owners_version
 from fingerpost.jobs.improve import handover, in_folder
-from fingerpost.jobs.improve.built import BuiltFolder
+from fingerpost.jobs.improve.built import BuiltFolder, keep_to_owners_version
 from fingerpost.jobs.improve.draws import draw_cases
 from fingerpost.jobs.improve.edit_trials import EditTrials
 from fingerpost.jobs.improve.index_edits import edit_index, fullest_arm, link_checks, live_draft
-from fingerpost.jobs.improve.listing import listing_cautions
 from fingerpost.jobs.improve.proof import prove
 from fingerpost.jobs.improve.result import Improvement
 from fingerpost.jobs.improve.site_edits import SiteEdits
@@ -110,8 +107,6 @@ def improve(
             changed, changes = handover.changes_of(opened, folder, live, editing.now.draft)
             names = [change.path for change in changes]
             cautions += in_folder.cautions(opened, folder, editing.now, changes)
-            away = listed_elsewhere(opened, editing.now.draft)[1]
-            cautions += listing_cautions(opened, editing.now.listed.union(away))
         else:
             edit_index(editing)
             worded = _reword(editing, models, spending, run, may_cut=True)
