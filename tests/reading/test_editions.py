@@ -213,10 +213,11 @@ def test_an_index_in_the_version_alone_is_measured_and_said_not_to_be_at_the_roo
         ),
         ('var DOC_VERSIONS = [\n "stable",\n "v1.2",\n];', [("stable", ()), ("v1.2", ())]),
         ('["1.0", "../x", 3, {"version": null, "aliases": ["a"]}]', [("1.0", ())]),
+        ('{"Versions": [{"Version": "2", "ALIASES": ["Latest"]}]}', [("2", ("Latest",))]),
         ('{"name": "acme"}', []),
         ("[" * 5000, []),
     ],
-    ids=range(5),
+    ids=range(6),
 )
 def test_lists_of_versions_are_read_in_each_form(text, versions):
     assert parse_versions(text, BASE + "versions.json") == versions

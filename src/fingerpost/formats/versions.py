@@ -19,7 +19,7 @@ class ListedVersion(NamedTuple):
 def parse_versions(text: str, url: str) -> list[ListedVersion]:
     """A JSON list of names or of objects, or a script's list of names. Empty for anything else."""
     try:
-        entries = json.loads(text, parse_float=str)
+        entries = json.loads(text, parse_float=str, object_pairs_hook=_in_lower_case)
     except (ValueError, RecursionError):
         scripted = _SCRIPTED.search(text)
         entries = re.findall(r"""["']([^"']+)["']""", scripted[1]) if scripted else []
@@ -36,6 +36,10 @@ def is_unreadable(text: str, url: str) -> bool:
     except (ValueError, RecursionError):
         return url.endswith(".json")
     return False
+
+
+def _in_lower_case(fields: list[tuple[str, object]]) -> dict[str, object]:
+    return {key.lower(): value for key, value in fields}
 
 
 def _version(entry: object, url: str) -> ListedVersion | None:
