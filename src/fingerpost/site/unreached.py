@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from urllib.parse import quote
 
@@ -54,13 +55,18 @@ def _unreached_files(site: IndexedSite, pages: Pages) -> dict[str, Path]:
     known = {urls.page_key(url) for skipped in pages.skipped.values() for url in skipped}
     # A menu that is loaded from a file, and a redirect to another site, have been looked at.
     known.update(urls.page_key(each.url) for each in site.snapshot.responses if each.ok)
+    root = site.folder.resolve()
     found = {
         url: file
-        for url, file in _html_files(site.folder.resolve(), site.base_url)
+        for url, file in site.derive("HTML files", lambda: [*_html_files(root, site.base_url)])
         if urls.page_key(url) not in known and not pages.find(url) and site.may_fetch(url)
         if site.unaliased(url) == url and not _is_apart(site.scope.relative(url))
     }
-    return {url: file for url, file in found.items() if _is_a_page(_head(file))}
+    return {
+        url: file
+        for url, file in found.items()
+        if site.derive(("is a page", file), partial(_is_a_page, file))
+    }
 
 
 def behind_no_link(site: IndexedSite, pages: Pages) -> list[str]:
@@ -110,7 +116,8 @@ def _head(file: Path, size: int = _HEAD) -> str:
         return ""
 
 
-def _is_a_page(head: str) -> bool:
+def _is_a_page(file: Path) -> bool:
+    head = _head(file)
     is_stub = len(head) < 2048 and SCRIPTED_MOVE.search(head)
     return _TITLED.search(head) is not None and not (is_stub or _NO_PAGE.search(head))
 
