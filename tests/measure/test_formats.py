@@ -9,7 +9,7 @@ from fingerpost.core import limits
 from fingerpost.core.errors import LimitExceeded
 from fingerpost.formats.html import inspect_html, is_html, refresh_target
 from fingerpost.formats.links import links_in
-from fingerpost.formats.passages import Passages, fold
+from fingerpost.formats.passages import Passages, fold, word_pairs
 from fingerpost.formats.redirects import parse_redirects
 from fingerpost.formats.relations import header_relations
 from fingerpost.formats.robots import Robots
@@ -263,3 +263,14 @@ def test_a_very_large_text_comes_in_slabs_that_join_to_the_whole():
     slabs = list(slabs_of(response))
     assert len(slabs) > 5
     assert "".join(slabs) == text_of(response)
+
+
+def test_an_escaped_underscore_in_an_address_is_read_as_markdown_reads_it():
+    assert [link.url for link in links_in("[Jobs](/job\\_list.md)", "https://a.test/")] == [
+        "https://a.test/job_list.md"
+    ]
+
+
+def test_words_are_paired_in_a_script_with_no_spaces_too():
+    assert word_pairs("Run the_job.") == {("run", "the"), ("the", "job")}
+    assert word_pairs("任务，重试") == {("任", "务"), ("务", "重"), ("重", "试")}

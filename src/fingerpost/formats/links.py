@@ -37,7 +37,7 @@ _INDEX_NAME = re.compile(r"\.txt$|/_llms/", re.I)
 _TOP = 1 << 16
 _AFTER_AN_ADDRESS = ".,;:!?*'"
 _ENTITY = re.compile(r"&#?\w{1,10};")
-_ESCAPED = re.compile(r"\\([^\w\s])")
+_ESCAPED = re.compile(r"\\([^\w\s]|_)")
 
 
 class SeenLink(NamedTuple):
@@ -90,7 +90,7 @@ def _base_line(text: str) -> re.Match[str] | None:
 
 def target_of(href: str, url: str) -> str | None:
     """Where an address leads from `url`, a `link_base`. None within the page, or off the web."""
-    return urls.resolve(url, _unescaped(href)) if href[:1] not in "#" else None
+    return urls.resolve(url, unescaped(href)) if href[:1] not in "#" else None
 
 
 def plain_addresses(text: str) -> Iterator[tuple[int, str]]:
@@ -135,7 +135,8 @@ def _replaced(text: str, changes: Iterable[tuple[int, int, str | None]]) -> str:
     return "".join([*pieces, text[at:]])
 
 
-def _unescaped(href: str) -> str:
+def unescaped(href: str) -> str:
+    """Converters escape marks in an address, as in `mailto\\:`, and a reader undoes that."""
     if "&" in href:
         href = _ENTITY.sub(lambda entity: html.unescape(entity[0]), href)
     return _ESCAPED.sub(r"\1", href) if "\\" in href else href

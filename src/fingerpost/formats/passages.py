@@ -9,7 +9,7 @@ import re
 import unicodedata
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 from fingerpost.core.parallel import map_on_cores
 from fingerpost.formats.rst import blank_references, is_rst
@@ -29,12 +29,19 @@ _MARKUP = (
 _PUNCTUATION = bytes(code for code in range(128) if not chr(code).isalnum())
 #: The same as `\W`, but most letters are spared the look-up in Unicode's tables.
 _NOT_WORD = re.compile(r"[^a-z0-9\w]")
+#: Chinese and Japanese have no spaces, so there each character counts as a word.
+_WORD = re.compile(r"[\u3040-\u9fff]|[^\W_\u3040-\u9fff]+")
 _CHUNK, _SLAB, _OVERLAP = 1 << 11, 1 << 20, 1 << 15
 
 
 def fold(text: str) -> str:
     """The form in which passages are compared."""
     return _letters(_blank_markup(text))
+
+
+def word_pairs(text: str) -> set[tuple[str, str]]:
+    """Each word with the next. Two texts that say nearly the same share most of them."""
+    return set(pairwise(_WORD.findall(text.casefold())))
 
 
 class Passages:

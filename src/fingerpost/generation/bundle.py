@@ -4,10 +4,9 @@ import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
 
 from fingerpost.core import wording
-from fingerpost.formats.passages import fold
+from fingerpost.formats.passages import fold, word_pairs
 from fingerpost.generation.index import page_items
 from fingerpost.generation.markup import escape, href, index_head
 from fingerpost.generation.titles import titles_of
@@ -17,8 +16,6 @@ from fingerpost.site.site import Site
 
 #: A line that only says where a page is, and the target of a link.
 _ADDRESS = re.compile(r"^\W*(source|url)\W+\S+$|(?<=\])\([^()\s]*\)", re.I | re.M)
-#: Chinese and Japanese have no spaces, so there each character counts as a word.
-_WORD = re.compile(r"[\u3040-\u9fff]|[^\W_\u3040-\u9fff]+")
 #: An owner's bundle is whole with this share of the site.
 WHOLE_BUNDLE = 2 / 3
 #: The share of the text, and of the pages, that ours may lack or have only in part. A reader takes
@@ -95,14 +92,10 @@ def has_own_words(copy: str, elsewhere: str) -> bool:
     One with half of its pairs of words there is only an older form of a line that stays.
     """
     elsewhere = _ADDRESS.sub("", elsewhere)
-    said, known = fold(elsewhere), _pairs(elsewhere)
+    said, known = fold(elsewhere), word_pairs(elsewhere)
     bare = (_ADDRESS.sub("", line) for line in dict.fromkeys(copy.splitlines()))
-    lines = ((line, _pairs(line)) for line in bare)
+    lines = ((line, word_pairs(line)) for line in bare)
     return any(
         2 * len(pairs & known) < max(1, len(pairs)) and fold(line) not in said
         for line, pairs in lines
     )
-
-
-def _pairs(text: str) -> set[tuple[str, str]]:
-    return set(pairwise(_WORD.findall(text.casefold())))

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from fingerpost.core import urls
-from fingerpost.formats.links import MarkdownLink, link_base, plain_addresses
+from fingerpost.formats.links import MarkdownLink, link_base, plain_addresses, unescaped
 from fingerpost.lint.copies import Copy
 from fingerpost.lint.prose import INLINE_CODE, links_of
 
@@ -20,7 +20,6 @@ _IMAGE_TAG = re.compile(
 )
 #: What a build would have filled in, or what a reader is to.
 _UNFILLED = re.compile(r"[{}<>*]|%7B|^\\?\[|^@|/:\w|\$\w")
-_ESCAPED = re.compile(r"\\(?=[!#-&(-,:-@_~])")
 #: Characters at the top of a twin, where its front matter and pointers are.
 _HEAD = 1000
 
@@ -44,13 +43,8 @@ def references_in(copy: Copy) -> Iterator[Reference]:
     links = links_of(copy.cut)
     labels = {link.href: link.label for link in links}
     for kind, href in dict.fromkeys(_written(copy, head, links)):
-        if not _UNFILLED.search(href) and (url := urls.resolve(base, _as_read(href))):
+        if not _UNFILLED.search(href) and (url := urls.resolve(base, unescaped(href))):
             yield Reference(kind, href, url, labels.get(href, ""))
-
-
-def _as_read(href: str) -> str:
-    """Converters escape marks in an address, as in `mailto\\:`, and a reader undoes that."""
-    return _ESCAPED.sub("", href).replace("&amp;", "&")
 
 
 def _written(

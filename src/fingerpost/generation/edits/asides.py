@@ -3,11 +3,10 @@
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
-from itertools import pairwise
 
 from fingerpost.core.responses import Kind
 from fingerpost.formats.llms_txt import Entry
-from fingerpost.formats.passages import fold
+from fingerpost.formats.passages import fold, word_pairs
 from fingerpost.generation.edits.draft import IndexDraft, listings
 from fingerpost.generation.folders import parent_of
 from fingerpost.generation.grouping import OPTIONAL, MenuItem
@@ -34,13 +33,13 @@ def asides(
     if len(new) <= _A_LIST and any(map(_counts_those_above, listings(draft.root))):
         return {page.url for page, _ in new}
     found = set(_passed_over(site, items, folders)) - {*listed}
-    said = _pairs(re.sub(r"\]\([^()\s]*\)", " ", "\n".join(draft.texts.values())))
+    said = word_pairs(re.sub(r"\]\([^()\s]*\)", " ", "\n".join(draft.texts.values())))
     taken = {fold(entry.title) for entry in listings(draft.root)}
     for page, item in new:
         is_home, name = page is titles_of(site).home, page.stem.rpartition("/")[2]
         if is_home or page.stem in folders:
             # A README at the top of the file is the home page, and its lists are a front page.
-            own = _pairs(page.html.text)
+            own = word_pairs(page.html.text)
             if len(own & said) > _SAID * len(own) or (is_home and fold(item.title) in taken):
                 found.add(page.url)
         elif _OF_THE_REPOSITORY.fullmatch(name) and (name.isupper() or not item.trail):
@@ -72,7 +71,3 @@ def _passed_over(
     for page in (item.page for item in items if item.page and item.page not in in_menus):
         if page not in shown.get(parent_of(page.stem), {page}):
             yield page.url
-
-
-def _pairs(text: str) -> set[tuple[str, str]]:
-    return set(pairwise(re.findall(r"[^\W_]+", text.casefold())))

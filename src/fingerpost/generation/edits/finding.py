@@ -305,4 +305,4 @@ def _folder(url: str) -> str:
 
 
 def _last_name(url: str) -> str:
-    return fold(urls.page_key(url).partition("?")[0].rstrip("/").rpartition("/")[2])
+    return fold(urls.page_name(url.partition("?")[0]))
