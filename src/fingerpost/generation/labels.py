@@ -61,7 +61,7 @@ _THE_REST = re.compile(r"more|others?|misc(ellaneous)?", re.I)
 #: A menu counts its items, so one new page would rename all that follow it.
 _NUMBER = re.compile(r"^(\d{1,2}\.)+ +(?=\S)")
 _CONTENTS = re.compile(
-    r"(.* table of |(table of )?)contents|目[录錄次]|목차|содержание|оглавление|sommaire"
+    r"(.* table of |(table of )?)contents|menu|目[录錄次]|목차|содержание|оглавление|sommaire"
     r"|inhalt(sverzeichnis)?|table des matières|(tabla de )?contenidos?|índice|sumário|spis treści",
     re.I,
 )

@@ -60,8 +60,12 @@ def by_its_file(page: Page) -> str:
     return name if is_a_word or name.isupper() else unquote(page.path)
 
 
+def count_words(text: str) -> int:
+    return len(_WORD.findall(text))
+
+
 def is_a_name(text: str) -> bool:
-    return len(_WORD.findall(text)) <= 2
+    return count_words(text) <= 2
 
 
 def agree(one: str, other: str) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from html import unescape
 from itertools import islice, pairwise, takewhile
 
-from fingerpost.core.generators.names import HERO_LINE, OF_A_GENERATOR
+from fingerpost.core.generators.names import HERO_LINE, NOTICE_BOX, OF_A_GENERATOR
 from fingerpost.core.generators.pages import UNTITLED
 from fingerpost.formats.html import parse_tree
 from fingerpost.formats.passages import fold
@@ -17,7 +17,14 @@ from fingerpost.generation.labels import (
 )
 from fingerpost.generation.markup import first_sentence, shorten, tidy
 from fingerpost.generation.menus import clean_label
-from fingerpost.generation.names import GREETING, NAME_WORDS, TITLE_CHARS, agree, is_a_name
+from fingerpost.generation.names import (
+    GREETING,
+    NAME_WORDS,
+    TITLE_CHARS,
+    agree,
+    count_words,
+    is_a_name,
+)
 from fingerpost.generation.site_name import properties_of
 from fingerpost.generation.writing import is_foreign
 from fingerpost.site.content import is_housekeeping
@@ -35,13 +42,21 @@ _NO_SENTENCE = re.compile(
     r"|^((you can )?also|alternatively|see also)\b|^(你?也可以|另外|或者)"
     r"|^(licen[cs]e|version|authors?|maintainers?|date|status|release):"
     r"|^(by|par|von|por) (?-i:[A-Z])|\b(the following( \w+){0,2}|as follows)$|\bmore(\.\.\.|…)$"
-    r"|\]\(|\\[(\[]|\{[{%]|:\w+:|:::|https?://|\*\*|[,;]$| = ",
+    r"|\]\(|\\[(\[]|\{[{%]|:\w+:|:::|https?://|\*\*|[,;]$| = | , ",
     re.I,
 )
 #: As a byline or an address is.
 _NAMES_AND_PLACES = re.compile(r"(?=.*,)[A-Z][^ ]*( ([A-Z][^ ]*|of|and|&))*")
 _STEM = re.compile(r"(?=([\u3040-\u9fff]{2}|(?<![^\W_])[^\W_]{4}|\b[A-Z]{2,3}\b))")
 _THIS_PAGE = re.compile(r"(in )?this \w+|learn\b", re.I)
+_THIS_SITE = re.compile(
+    r"this (open-source )?(site|book|package|library|project|software|plugin|tool) "
+    r"(documents|describes|provides|implements|includes|covers|is an?)\b|本书(涵盖|介绍|是)",
+    re.I,
+)
+_BEFORE_A_NAME = re.compile(r"^documenta(tion|ción|ção|zione) ((de|d[oa]|di|for|of) )?", re.I)
+#: What follows a name in the sentence that says what it is, folded.
+_IS_A = "(is(an?|the)|estun|esun|éum|istein|èun|是一|это)"
 #: A year or a version, as news and bylines have.
 _DATED = re.compile(r"\b(19|20)\d\d\b|\bv?\d+\.\d")
 _NEWS = re.compile(r"^(\S+ ){1,3}(had|was|has been|is now)\b")
@@ -53,7 +68,8 @@ _SUMS_UP = re.compile(
 _STOCK_WORDS = re.compile(
     r"\b(welcome|to|the|this|is|official|api|docs?|documentation|reference|manual|for|of|our"
     r"|(web)?site|home|page|bienvenue|sur|dans|la|de|willkommen|zur|in|der|f[üu]r|dokumentation"
-    r"|bienvenidos?|a|documentaci[óo]n|documenta[çc][ãa]o|документация|добро|пожаловать|в)\b"
+    r"|bienvenidos?|a|documentaci[óo]n|documenta[çc][ãa]o|документация|добро|пожаловать|в"
+    r"|bem|vind[oa]s?|à|d[oa]|developers?|demo|v?\d+(\.\d+)+)\b"
     r"|欢迎(来到|使用|访问)?|官方|文[档檔]|へようこそ|公式|の|ドキュメント|공식|문서",
     re.I,
 )
@@ -65,6 +81,8 @@ _DESCRIPTION_CHARS, _SUMMARY_CHARS = 200, 200
 _A_SENTENCE = 30
 #: In bytes. Fewer may end a description and fill an element by chance.
 _A_PHRASE = 24
+#: In words. A longer line with no full stop, ahead of a list, goes on in that list.
+_A_TAGLINE = 8
 #: In characters.
 _A_FEW_LABELS = 300
 
@@ -82,6 +100,8 @@ class Sentences:
     def __init__(self, site: Site, pages: Sequence[Page], name: str, written_in: str) -> None:
         """`written_in` is the language that the pages' text shows, if any."""
         self._site, self._name, self._written_in = site, name, written_in
+        #: "Acme", of "Acme Docs" and of "Documentación de Acme".
+        self._subject = bare_name(_BEFORE_A_NAME.sub("", name))
         self._metas = Counter(page.html.meta.get("description", "") for page in pages)
         self._openings = Counter(text for page in pages for text in set(_openings(page)))
         self._starts = Counter(text[:_SAME_START] for text in self._openings)
@@ -92,10 +112,11 @@ class Sentences:
         own = (text for text in _openings(home) if self._openings[text] == 1 or self._defines(text))
         own = (text for text in own if not _NAMES_AND_PLACES.fullmatch(text))
         own = (text for text in own if self._is_of_the_site(text, home))
+        own = (text for text in own if self._defines(text) or not _is_in_a_notice(text, home))
         written = [meta] if meta and not _is_scraped(meta, home) else []
         written = [text for text in written if self._is_written(text, home)]
         for text in (*written, *_tagline(home), *own):
-            said = _whole(text)
+            said = _whole(text, home)
             if (short := shorten(said, _SUMMARY_CHARS)).endswith("…"):
                 short = shorten(first_sentence(said), 2 * _SUMMARY_CHARS)
             is_whole = not short.endswith("…") and not self._is_of_another(text)
@@ -137,7 +158,7 @@ class Sentences:
 
     def _is_of_the_site(self, text: str, home: Page) -> bool:
         """It is the one line under the site's name, or has the site for its subject."""
-        name, said = bare_name(self._name), first_sentence(text)
+        name, said = self._subject, first_sentence(text)
         if text in (block.text for block in home.html.blocks[:2]):
             is_under_name = agree(name, fold(home.html.heading))
             if is_under_name and said == text and not _DATED.search(text):
@@ -147,13 +168,14 @@ class Sentences:
         short = [word for word in words if len(word) > 2 and word in fold(self._site.base_url)]
         subject = fold(GREETING.sub("", said)).removeprefix("the")
         is_subject = any(each.startswith((name, *short)) for each in (subject, fold(said)))
+        is_subject |= _THIS_SITE.match(said) is not None
         is_subject &= not _NEWS.search(said)
         is_about = self._defines(said) or (is_subject and _is_of_the_page(text, home))
         return is_about and name != "" and _is_a_sentence(text)
 
     def _defines(self, text: str) -> bool:
         start = fold(first_sentence(text))[:_SAME_START]
-        return re.search(rf"{re.escape(bare_name(self._name))}is(an?|the)", start) is not None
+        return re.search(rf"{re.escape(self._subject)}{_IS_A}", start) is not None
 
     def description(self, page: Page, tag: str) -> str:
         """The page's own sentence: never one that a template gives to others too.
@@ -182,7 +204,7 @@ class Sentences:
         for text in (text for text in own if fold(text) not in names):
             sentence = first_sentence(text)
             said = sentence if len(sentence.encode()) >= _A_SENTENCE else text
-            if (said := shorten(_whole(said), _DESCRIPTION_CHARS)).endswith("…"):
+            if (said := shorten(_whole(said, page), _DESCRIPTION_CHARS)).endswith("…"):
                 continue
             is_a_label = is_a_name(said) and not _is_a_sentence(said)
             if not (is_a_label or is_starter_text(said)) and self._says_something(said):
@@ -246,11 +268,21 @@ def _is_of_the_page(opening: str, page: Page) -> bool:
     return is_only or is_way_in(parts[0]) or _SUMS_UP.search(parts[0]) is not None
 
 
-def _whole(text: str) -> str:
-    """Less a last sentence that only leads to a list."""
+def _whole(text: str, page: Page) -> str:
+    """Less a last sentence that only leads to a list or a formula, even if nothing is left."""
+    if _WHOLE_SENTENCE.search(text):
+        return text
     end = re.match(r".*(?:[^\W\d_]{3}[.!?](?= )|[。！？])", text)
-    is_open = end and not _WHOLE_SENTENCE.search(text) and len(end[0]) > len(text) / 2
-    return end[0] if end and is_open else text.rstrip(":：")
+    sentences = end[0] if end else ""
+    after = next((two for one, two in pairwise(page.html.blocks[:30]) if one.text == text), None)
+    runs_on = after and (after.kind == "item" or after.text.startswith(("$$", "\\[")))
+    leads_on = text.endswith((":", "：")) or (runs_on and count_words(text) > _A_TAGLINE)
+    return sentences if leads_on or len(sentences) > len(text) / 2 else text
+
+
+def _is_in_a_notice(text: str, page: Page) -> bool:
+    boxes = parse_tree(text_of(page.response)).css(NOTICE_BOX)
+    return any(fold(text) in fold(box.text()) for box in boxes)
 
 
 def _openings(page: Page) -> list[str]:

@@ -7,15 +7,12 @@ from itertools import chain
 
 from fingerpost.core import urls
 from fingerpost.core.generators.markup import TEMPLATE_SYNTAX
-from fingerpost.core.generators.names import STARTER_NAME
+from fingerpost.core.generators.names import GENERATOR_NAME, STARTER_NAME
 from fingerpost.core.generators.pages import UNTITLED
 from fingerpost.formats.html import parse_tree
 from fingerpost.formats.passages import fold
-from fingerpost.generation.labels import (
-    is_interface_text,
-    is_way_in,
-    names_no_site,
-)
+from fingerpost.generation.grouping import bare_name
+from fingerpost.generation.labels import is_interface_text, is_way_in, names_no_site
 from fingerpost.generation.markup import shorten, tidy
 from fingerpost.generation.menus import clean_label
 from fingerpost.generation.names import (
@@ -25,6 +22,7 @@ from fingerpost.generation.names import (
     SEPARATOR,
     TITLE_CHARS,
     agree,
+    count_words,
     is_a_name,
     presentable,
     title_parts,
@@ -37,17 +35,20 @@ from fingerpost.site.site import Site
 
 #: As a name is, and no slogan.
 _IS_SHORT = re.compile(r"[^ ,，。!！?？]{1,30}( [^ ,，。!！?？]{1,30}){0,3}")
+#: In words. More after a name are a slogan.
+_A_SUBTITLE = 4
 #: A release, as builders add it to a name. "Vue 3" and "OAuth 2.0" may be whole names.
 _RELEASE = re.compile(
     r" ((v?\d+\.\d[\w.+-]*|(?-i:main|master|latest|stable|dev))"
     r" (doc\w*|dokument\w*|документация|ドキュメント|文[档檔]|문서)"
-    r"|v\d+\.\d[\w.+-]*|\d+\.\d+\.\d[\w.+-]*)$",
+    r"|v\d+\.\d[\w.+-]*|\d+\.\d+\.\d[\w.+-]*|\(v?\d+\.\d[\w.+-]*\)|(?-i:main|master|latest))$",
     re.I,
 )
 
 
 def name_of_site(site: Site, home: Page | None, tags: TitleTags) -> str:
-    name = _Witnesses(site, home, tags).best()
+    witnesses = _Witnesses(site, home, tags)
+    name = witnesses.without_slogan(witnesses.of_the_product(witnesses.best()))
     plain = _RELEASE.sub("", GREETING.sub("", TEMPLATE_SYNTAX.sub("", name)))
     return shorten(presentable(plain), TITLE_CHARS) or name
 
@@ -64,13 +65,13 @@ class _Witnesses:
         self._properties = properties_of(home)
         shown = home or next(iter(site.pages), None)
         self._logos = [*_logo_texts(shown, site.base_url)] if shown else []
+        self._heading = clean_label(home.html.heading) if home else ""
 
     def best(self) -> str:
         """The first that a second witness bears out. A slogan or a page's title has none."""
-        said = (name for name in self._names() if not STARTER_NAME.fullmatch(name))
-        names = [name for name in dict.fromkeys(said) if not names_no_site(name)]
+        names = [name for name in dict.fromkeys(self._names()) if not self._is_a_default(name)]
         declared = tidy(self._properties.get("og:site_name", ""))
-        heading = clean_label(self._home.html.heading) if self._home else ""
+        heading = self._heading
         tag = tidy(self._tags.of(self._home)) if self._home else ""
         inner = next((page for page in self._site.pages if page is not self._home), None)
         address = fold(self._site.base_url.partition("//")[2])
@@ -99,6 +100,27 @@ class _Witnesses:
             chain(filter(is_borne_out, names), short), plain or (*names, "Documentation")[0]
         )
 
+    def of_the_product(self, name: str) -> str:
+        """At `queue.acme.com`, a home page called "Acme Queue" outranks the company's name."""
+        first, *domain = map(fold, urls.host_of(self._site.base_url).split("."))
+        is_the_companys = bare_name(name) in domain[:-1] and not names_no_site(first)
+        is_a_title = self._home and self._heading in title_parts(self._home.html.title)
+        is_named = first in map(fold, NAME_WORDS.findall(self._heading))
+        is_better = is_the_companys and is_a_title and is_named
+        return self._heading if is_better and _IS_SHORT.fullmatch(self._heading) else name
+
+    def without_slogan(self, name: str) -> str:
+        """What follows a colon, or follows all that both the logo and the home page say."""
+        start = self._heading if self._heading in self._logos else name.partition(": ")[0]
+        slogan = re.fullmatch(rf"{re.escape(start)}:? (.+)", name)
+        is_cut = slogan and is_a_name(start) and count_words(slogan[1]) > _A_SUBTITLE
+        return start if is_cut else name
+
+    def _is_a_default(self, name: str) -> bool:
+        is_own = name in (self._heading, *self._logos) or fold(name) in fold(self._site.base_url)
+        is_the_generators = GENERATOR_NAME.fullmatch(name) and not is_own
+        return bool(is_the_generators or STARTER_NAME.fullmatch(name)) or names_no_site(name)
+
     def _names(self) -> Iterator[str]:
         """What the site may be called, the best first."""
         if declared := tidy(self._properties.get("og:site_name", "")):
@@ -118,7 +140,7 @@ class _Witnesses:
             # Half of the titles may end in the name of the largest section.
             count = sum(n for title, n in self._tags.counts.items() if part in title)
             if fold(part) in on_home or count >= 0.8 * (self._tags.counts.total() - 1):
-                yield part
+                yield self.without_slogan(part)
         if self._home:
             parts = title_parts(tag)
             named = [part for part in parts if fold(part) not in (*UNTITLED, "home")]
@@ -126,7 +148,7 @@ class _Witnesses:
         for page in sorted(self._site.pages, key=lambda page: page.stem.count("/"))[:3]:
             if len(parts := SEPARATOR.split(tidy(page.html.title))) > 1:
                 yield parts[-1]
-        if self._home and (name := clean_label(self._home.html.heading)):
+        if name := self._heading:
             # "Acme", ahead of "Introduction to Acme".
             yield from (n for n in self._logos if fold(n) in address and name.endswith(f" {n}"))
             yield name
@@ -149,7 +171,7 @@ def _logo_texts(page: Page, base_url: str) -> Iterator[str]:
         if "href" not in link.attrs:  # the selector matches a drawing's `xlink:href` too
             continue
         target = urls.resolve(page.url, link.attrs["href"] or "") or ""
-        is_home = urls.page_key(target) in map(urls.page_key, (page.url, base_url))
+        is_home = urls.page_stem(target) in map(urls.page_stem, (page.url, base_url))
         is_home &= urls.host_of(target) == urls.host_of(base_url)
         text, is_anchor = tidy(link.text()), "#" in (link.attrs["href"] or "")
         is_a_label = is_interface_text(text) or (text.isascii() and is_way_in(text))

@@ -10,6 +10,8 @@ REFERENCE_HEADING = re.compile(
 BRACKETS_ITS_NAME = "javadoc"
 #: Folders that are named for how their files are made or kept, and not for what they say.
 STORAGE_FOLDER = re.compile(r"_*(static|html|build|content|source|src|files|generated|autosummary)")
+#: The same, unless the pages in them speak of such things.
+ASSET_FOLDER = re.compile(r"assets|public|uploads|media|attachments|images|img|dist|out|output")
 #: Folders that are named for the tool that wrote the API reference in them.
 API_FOLDER = re.compile(r"_*(autoapi|apidocs?|autodocs?)")
 #: The button that holds the links for which the menu at the top has no room, in PyData's theme.
@@ -24,6 +26,8 @@ _GENERATORS = (
     "nextra|docusaurus|vitepress|vuepress|rspress|starlight|fumadocs|mkdocs|sphinx|quarto|pkgdown"
     "|hugo|docsy|jekyll|just the docs|mdbook|docfx|gitbook|docsify|docus|dumi|mintlify"
 )
+#: Its own name, which a theme may add to each `<title>` of a site that has no other.
+GENERATOR_NAME = re.compile(_GENERATORS, re.I)
 #: A text that is about a generator or its starter project. The first group that is set names it.
 OF_A_GENERATOR = re.compile(
     rf"({_GENERATORS})(?::| [-–—|] | is |$)"
@@ -34,6 +38,8 @@ OF_A_GENERATOR = re.compile(
 )
 #: The class of the line that stands under a site's name on its home page.
 HERO_LINE = re.compile(r"tagline|description|subtitle")
+#: A box that tells the reader something in passing.
+NOTICE_BOX = ".admonition, .theme-admonition, .alert, .callout, .custom-block, .markdown-alert"
 #: The file that a page's menu is loaded from, as DocFX and mdBook name it.
 MENU_FILE = re.compile(
     r"""(?:nav|toc)rel" content="([^"<>]{1,300})"|<iframe [^<>]{0,200}src="([./]{0,60}toc\.html)"""
