@@ -59,7 +59,7 @@ def test_a_row_of_pages_after_the_groups_shares_one_heading(tmp_path):
     rest = pages_in("", "Limits", "Costs", "Glossary")
     shown = menu(("Start", START), ("Jobs", JOBS), *rest)
     found = outline(index_of(site_of(tmp_path, ([*START, *JOBS, *rest], shown), top=shown)))
-    assert list(found.items())[-1] == ("Other pages", ["Limits", "Costs", "Glossary"])
+    assert list(found.items())[-1] == ("Pages", ["Limits", "Costs", "Glossary"])
 
 
 def test_a_page_that_the_menu_has_in_no_group_is_not_filed_by_its_folder(tmp_path):

@@ -49,7 +49,7 @@ def test_a_folder_that_two_namesakes_share_is_in_neither_title(tmp_path):
     pages = {"/de/admin/": "Verwaltung", "/de/admin/overview/": "Verwaltung"}
     menu = menu_of(Verwaltung=pages, API={"/de/queue/": "Queue"})
     found = outline(index_of(docs(tmp_path, pages | {"/de/queue/": "Queue"}, menu=menu)))
-    assert found["Verwaltung"] == ["Verwaltung (admin)", "Verwaltung (overview)"]
+    assert found["Verwaltung"] == ["Verwaltung", "Verwaltung (overview)"]
 
 
 def test_a_page_with_no_title_is_named_by_its_file_and_not_by_a_subheading(tmp_path):

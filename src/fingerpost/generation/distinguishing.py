@@ -58,7 +58,7 @@ def distinguish(sections: list[IndexSection], titles: Titles) -> None:
     for section in sections:
         for alike in _sets_alike(section.items):
             same = [item for item in alike if item.page is None or item.page is not titles.home]
-            for item, mark in zip(same, _marks(same), strict=True):
+            for item, mark in zip(same, _shortened(_marks(same), same), strict=True):
                 if mark and mark.casefold() != item.title.casefold():
                     item.title += f" ({mark})"
 
@@ -72,6 +72,18 @@ def _marks(same: list[MenuItem]) -> Sequence[str]:
     shared = set(paths[0]).intersection(*paths) if len(paths) > 1 else {""}
     rest = ["/".join(part for part in path if part not in shared) for path in paths]
     return next((level for level in levels if len({*level} - {""}) == len(same)), rest)
+
+
+def _shortened(marks: Sequence[str], same: list[MenuItem]) -> Sequence[str]:
+    """Less the title's own words at either end. A folder's front page needs none beside its own."""
+    words = "|".join(re.findall(r"[^\W_]+", same[0].title)) if same else ""
+    ends = re.compile(rf"^(?:(?:{words})[-_.])+|(?:[-_.](?:{words}))+$", re.I)
+    stems = [item.page.stem if item.page else item.url for item in same]
+    short = [
+        "" if any(other.startswith(f"{stem}/") for other in stems) else ends.sub("", mark)
+        for stem, mark in zip(stems, marks, strict=True)
+    ]
+    return short if len(set(short)) == len(short) else marks
 
 
 def _name_home_section(sections: list[IndexSection], titles: Titles) -> None:

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import cached_property
 
-from fingerpost.core.generators.names import API_FOLDER
+from fingerpost.core.generators.names import API_FOLDER, ASSET_FOLDER, STORAGE_FOLDER
 from fingerpost.formats.passages import fold
 from fingerpost.generation.folder_names import borne_out, is_usual
 from fingerpost.generation.grouping import names_no_part
@@ -22,7 +22,9 @@ from fingerpost.site.site import Site
 
 _LONGEST_NAME = 60
 #: In links.
-_A_TOP_MENU = 12
+_A_PAGER, _A_TOP_MENU = 3, 12
+#: More pages than this need a heading, even a poor one.
+_A_FEW_PAGES = 5
 _DATE = re.compile(r"/(19|20)\d\d(/\d\d){0,2}(?=/)|/(19|20)\d\d-\d\d-\d\d")
 _COUNTDOWN = str.maketrans("0123456789", "9876543210")
 
@@ -47,6 +49,8 @@ class Folders:
         self.labels: dict[str, str] = {}
         #: By folder, what menus call the way into it.
         self._entrances: dict[str, str] = {}
+        #: By folder with no front page, what a menu's link to that very address says.
+        self._linked_as: dict[str, str] = {}
         self._plain_names: dict[str, str] = {}
 
     def within(self, folder: str) -> list[Page]:
@@ -73,9 +77,29 @@ class Folders:
             elif not others and not agree(fold(link.label), fold(page.html.heading)):
                 self._entrances.setdefault(folder, link.label)
 
+    def note_links(self, menu: Sequence[MenuLink]) -> None:
+        """A link to a folder itself names it, even where no page that we list is there."""
+        if len(menu) <= _A_PAGER:
+            return
+        for link in (link for link in menu if self._site.scope.contains(link.url)):
+            folder = self._site.scope.relative(link.url).removesuffix("/index.html").rstrip("/")
+            if self.sizes[folder] and folder not in self.fronts and not link.is_inner:
+                self._linked_as.setdefault(folder, link.label)
+
     def is_borrowed(self, folder: str, name: str) -> bool:
         """Whether a name is only the word in the address, on a site that is not in English."""
         return not self._is_english and name == humanise(folder.rpartition("/")[2])
+
+    def is_nameless(self, folder: str) -> bool:
+        """Whether the word in its address says how files are kept, or is foreign to the site."""
+        segment, pages = folder.rpartition("/")[2], self._below[folder]
+        if STORAGE_FOLDER.fullmatch(segment):
+            return True
+        name = self.name_of(folder)
+        is_foreign = self.is_borrowed(folder, name) and name.isascii() and name[1:].islower()
+        is_foreign &= len(pages) <= _A_FEW_PAGES and folder not in self._entrances
+        is_doubtful = is_foreign or ASSET_FOLDER.fullmatch(name.lower()) is not None
+        return is_doubtful and folder not in self._linked_as and not _said(name, pages)
 
     def is_edition(self, folder: str) -> bool:
         """Or a folder above that of the language or version that is read."""
@@ -84,6 +108,7 @@ class Folders:
     def name_of(self, folder: str, *, by_its_front: bool = True) -> str:
         hub = (self.fronts.get(folder) or self._empty_front(folder)) if by_its_front else None
         names = (self.labels.get(hub.url, ""), self._titles.options(hub)[0]) if hub else ()
+        names = (*names, self._linked_as.get(folder, ""))
         own = (name for name in names if 0 < len(name) <= _LONGEST_NAME and not is_generic(name))
         own = (name for name in own if not names_no_part(name, self._titles.name))
         own = (name for name in own if not self._titles.name.startswith(f"{name} "))
@@ -111,8 +136,7 @@ class Folders:
             return tab
         if API_FOLDER.fullmatch(folder.rpartition("/")[2]):
             return "API"
-        titles = [page.html.heading or page.html.title for page in pages]
-        said = borne_out(word, titles, [page.html.text for page in pages])
+        said = _said(word, pages)
         spelled = self._spellings.get(fold(word), "")
         if spelled and (not spelled.islower() or not said):
             return spelled
@@ -156,6 +180,11 @@ class Folders:
         page = self._site.pages.find(f"{self._site.base_url}{folder[1:]}/")
         is_own = page and page.stem == folder and page.html.heading
         return page if page and is_own and (is_empty(page) or is_placeholder(page)) else None
+
+
+def _said(word: str, pages: Sequence[Page]) -> str:
+    titles = [page.html.heading or page.html.title for page in pages]
+    return borne_out(word, titles, [page.html.text for page in pages])
 
 
 def _is_a_code(folder: str) -> bool:

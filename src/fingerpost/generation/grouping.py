@@ -4,10 +4,10 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import groupby
+from itertools import groupby, takewhile
 
 from fingerpost.formats.passages import fold
-from fingerpost.generation.labels import is_generic, is_home_name, says_nothing
+from fingerpost.generation.labels import is_contents, is_generic, is_home_name, says_nothing
 from fingerpost.site.editions import FOLDER_NAMES
 from fingerpost.site.pages import Page
 
@@ -73,42 +73,55 @@ def tree_of(items: Sequence[MenuItem], title: str) -> MenuGroup:
     return groups[()]
 
 
-def in_menu_order(tree: MenuGroup, rest: str) -> MenuGroup:
-    """Pages in no group keep their places among the groups.
+def in_menu_order(tree: MenuGroup, headings: tuple[str, str, str]) -> MenuGroup:
+    """Pages in no group keep their places among the groups, or else all stand together.
 
-    Those ahead of the first group stay as they are. A later one gets a heading with its own name,
-    as a chapter of one page would, unless it is in no menu or in a long row: those go under `rest`.
+    Those ahead of the first group stay as they are. Later ones get headings with their own names,
+    as chapters of one page would, unless the menu has a long row of them. Those in no menu go last.
     """
-    members: list[MenuItem | MenuGroup] = []
-    others = MenuGroup(rest, is_the_sites=False)
-    taken = {rest.casefold(), *(group.title.casefold() for group in tree.groups)}
-    is_later = False
-    listed = (member for member in tree.members if member.title != OPTIONAL)
-    rows = [list(run) for _, run in groupby(listed, lambda m: isinstance(m, MenuGroup))]
-    for row in rows:
-        is_later |= isinstance(row[0], MenuGroup)
-        most = _A_LAST_ROW if row is rows[-1] else _A_ROW
-        shown = sum(isinstance(member, MenuItem) and bool(member.label) for member in row)
-        for member in row:
-            if isinstance(member, MenuGroup) or not is_later:
-                members.append(member)
-            elif (name := _heading_for(member)) and name.casefold() not in taken and shown <= most:
-                taken.add(name.casefold())
-                members.append(MenuGroup(name, [member], is_the_sites=False))
-            else:
-                is_first = shown > most and all(each is not others for each in members)
-                members += [others] * is_first
-                others.members.append(member)
-    if others.members and all(each is not others for each in members):
-        members.append(others)
-    if len(others.members) > _MOST_OTHERS:  # too many to keep in a root that must be divided
-        members = [*(member for member in members if member is not others), *others.members]
-    return MenuGroup(tree.title, [*members, *(m for m in tree.members if m.title == OPTIONAL)])
+    loose, rest, overview = headings
+    listed = [member for member in tree.members if member.title != OPTIONAL]
+    optional = [member for member in tree.members if member.title == OPTIONAL]
+    first = list(takewhile(lambda member: isinstance(member, MenuItem), listed))
+    later = listed[len(first) :]
+    taken = {name.casefold() for name in (loose, rest, *(group.title for group in tree.groups))}
+    if not _has_a_long_row(later):
+        later = [_as_a_chapter(member, taken) for member in later]
+    groups = [member for member in later if isinstance(member, MenuGroup)]
+    shown = [member for member in later if isinstance(member, MenuItem) and member.label]
+    others = [member for member in later if isinstance(member, MenuItem) and not member.label]
+    members: list[MenuItem | MenuGroup] = [*first, *shown, *groups]
+    # The home page alone is no reason to put the menu's later pages ahead of its groups.
+    if 0 < len(shown) <= _MOST_OTHERS and len(first) < 2 and overview.casefold() not in taken:
+        ahead = takewhile(lambda member: member is not shown[0], later)
+        at = sum(isinstance(member, MenuGroup) for member in ahead)
+        members = [*_ours(overview, first), *groups[:at], *_ours(loose, shown), *groups[at:]]
+    # Too many could not stay in a root that must be divided.
+    members += others if len(others) > _MOST_OTHERS else _ours(rest, others)
+    return MenuGroup(tree.title, [*members, *optional])
 
 
-def _heading_for(item: MenuItem) -> str:
-    is_fit = len(item.label) <= _LONGEST_HEADING and not is_generic(item.label)
-    return item.label if is_fit and not (says_nothing(item.label) or "/" in item.label[:1]) else ""
+def _ours(heading: str, members: Sequence[MenuItem | MenuGroup]) -> list[MenuGroup]:
+    return [MenuGroup(heading, [*members], is_the_sites=False)] if members else []
+
+
+def _has_a_long_row(members: Sequence[MenuItem | MenuGroup]) -> bool:
+    """Of pages that a menu shows one after another, in no group."""
+    rows = [
+        sum(isinstance(member, MenuItem) and bool(member.label) for member in row)
+        for _, row in groupby(members, lambda member: isinstance(member, MenuGroup))
+    ]
+    return bool(rows) and (max(rows) > _A_ROW or rows[-1] > _A_LAST_ROW)
+
+
+def _as_a_chapter(member: MenuItem | MenuGroup, taken: set[str]) -> MenuItem | MenuGroup:
+    """Under its label in the menu, if that is fit for a heading."""
+    name = member.label if isinstance(member, MenuItem) else ""
+    is_vague = says_nothing(name) or is_generic(name) or is_contents(name) or name.startswith("/")
+    if is_vague or len(name) > _LONGEST_HEADING or name.casefold() in taken:
+        return member
+    taken.add(name.casefold())
+    return MenuGroup(name, [member], is_the_sites=False)
 
 
 def names_no_part(name: str, site_name: str) -> bool:

@@ -69,7 +69,7 @@ def generate_index(site: Site, url: str, wishes: Wishes | None = None) -> dict[s
     )
     tree = tree_of(listed, style.site_name)
     if style.loose != style.rest:
-        tree = in_menu_order(tree, style.rest)
+        tree = in_menu_order(tree, headings_in(titles.language))
     # A reader has chosen an edition's index, so it is in no race with the home page.
     usual = MOST_BUDGET if wishes.title and wishes.only is None else default_budget(site)
     budget = (wishes.budget or usual) if wishes.nested else None

@@ -100,6 +100,7 @@ class MenuTrails:
                 continue
             before, known = len(self.trails), len(self.trails) + len(self.labels)
             for menu in self._menus_of(page):
+                self._folders.note_links(menu)
                 own = list(self.own(menu))
                 if not self._book.is_pager(page, [target for target, _ in own]):
                     self._folders.note_entrances(own, page)

@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from itertools import dropwhile
 
 from fingerpost.core import urls
-from fingerpost.core.generators.names import KIND_OF_A_NAME, STORAGE_FOLDER
+from fingerpost.core.generators.names import KIND_OF_A_NAME
 from fingerpost.core.generators.pages import AGENT_RULES, FLAT_REFERENCE_KINDS
+from fingerpost.formats.passages import fold
 from fingerpost.generation.builds import other_builds
 from fingerpost.generation.folders import Folders, ancestors_of, natural_order, parent_of
 from fingerpost.generation.grouping import (
@@ -28,7 +29,7 @@ from fingerpost.generation.labels import (
 from fingerpost.generation.languages import language_name
 from fingerpost.generation.menu_trails import MenuTrails
 from fingerpost.generation.menus import MenuLink, read_contents
-from fingerpost.generation.names import humanise, presentable
+from fingerpost.generation.names import agree, humanise, presentable
 from fingerpost.generation.page_order import PageOrder
 from fingerpost.generation.sentences import has_text
 from fingerpost.generation.shelves import collections_of
@@ -217,7 +218,9 @@ class _Placer:
             if url in in_menus or url in self._menus.ungrouped
         ]
         if shared := common_start(trails or self._below[folder]):
-            return shared
+            if not self._is_one_pages(shared[-1], folder):
+                return shared
+            self._below[folder] = []  # nor does that group speak for the folders within
         if beside := self._below[parent_of(folder)]:  # its own pages may be in one group of many
             parent = common_start([parent, *beside])
         # A date, or a folder that holds the whole site, says nothing of a page.
@@ -232,11 +235,19 @@ class _Placer:
             self._folders.name_of(folder),
             in_menus.get(hub.url, parent) if hub else parent,
         )
-        if hub is None and STORAGE_FOLDER.fullmatch(folder.rpartition("/")[2]):
+        if hub is None and self._folders.is_nameless(folder):
             return parent
         if is_of_the_whole(name) and 2 * self._folders.sizes[folder] > len(self._pages):
             return parent
         return parent if parent[-1:] == (name,) else (*parent, name)
+
+    def _is_one_pages(self, group: str, folder: str) -> bool:
+        """Whether a group is named for one page of a folder that the menus have little of."""
+        pages, hub = self._folders.within(folder), self._folders.fronts.get(folder)
+        if 3 * len(self._below[folder]) > len(pages) or agree(fold(group), fold(folder)):
+            return False
+        named = [page for page in pages if fold(group) == fold(self._titles.options(page)[0])]
+        return bool(named) and hub not in named
 
     def _follow_contents(self, folder: str, trail: Trail) -> None:
         hub = self._folders.fronts.get(folder)
@@ -305,6 +316,8 @@ def _tidy_trails(items: Sequence[MenuItem], site_name: str, languages: set[str])
         is_the_site = bare_name(top) == bare_name(site_name) or is_edition_name(top)
         others = sum(item.trail[:1] not in ((top,), (OPTIONAL,)) for item in items)
         is_caption = others < 2 and all(top not in (item.title, item.label) for item in items)
+        own = [item.page.stem for item in items if item.page and item.trail == (top,)]
+        is_caption &= not any(fold(top) == fold(parent_of(stem)) for stem in own)
         is_needless = is_the_site or is_of_the_whole(top) or is_caption
         if not is_needless or 2 * count < len(items):
             break

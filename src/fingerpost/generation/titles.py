@@ -97,6 +97,7 @@ class Titles:
         found = [shorten(name, TITLE_CHARS) for name in ranked(page, heading, tag, label) if name]
         found = [name for name in found if not fold(name) or fold(name) not in UNTITLED]
         found = [name for name in found if not is_no_name(name) and not is_interface_text(name)]
+        found.sort(key=lambda name: name == page.path.rpartition("/")[2] and "." in name)
         return list(dict.fromkeys(found)) or [by_its_file(page)]
 
     def entry_title(self, page: Page, label: str) -> str:
@@ -117,7 +118,7 @@ class Titles:
         is_shared = times > 2 and self._headings[heading] == 1 and heading != ""
         if times > self._tags.most or (is_shared and not agree(fold(tag), fold(heading))):
             return ""
-        return presentable(tag)
+        return presentable(tag).removesuffix(f" ({self.name})")
 
     def _of_the_home(self, page: Page, heading: str, tag: str, label: str) -> list[str]:
         """Its heading is often a slogan or a greeting."""
@@ -128,6 +129,7 @@ class Titles:
         )
         # The menu at the top calls a whole manual "Docs", and links to its first page.
         is_fit = (is_its_own or is_way_in(label)) and not is_of_the_whole(label)
+        is_fit &= not is_no_name(label.lower())
         has_release = bare_name(label) == bare_name(self.name) and re.search(r"\d\.\d", label)
         # A logo's name and slogan are two elements, with no space between them.
         is_glued = re.match(rf"{re.escape(self.name)}[A-Z]", label) and label not in page.html.title
