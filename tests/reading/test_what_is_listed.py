@@ -391,3 +391,115 @@ def test_a_file_that_quotes_a_page_does_not_list_it(tmp_path):
     (site / "llms.txt").write_text(f"# Acme\n\n## API\n\n- [Functions]({BASE}apilist.txt)\n")
     run(site)
     assert f"{BASE}helpers/" in (site / "llms.txt").read_text()
+
+
+def tutorials(folder, linked):
+    step = f"<h1>Database</h1>{prose('database', 3)}"
+    menu = links(("Database", f"/{name}/database/") for name in linked)
+    pages = {f"/{n}/database/": doc("Database", f"<nav>{n}</nav>", main=step) for n in ("a", "b")}
+    return beside_the_menu(folder, pages | {"/": doc("Welcome", f"{MENU}<nav>{menu}</nav>")})
+
+
+def test_a_step_that_two_tutorials_share_is_listed_in_both(tmp_path):
+    assert listed(tutorials(tmp_path, "ab")) == {"/a/database/", "/b/database/"}
+
+
+def test_a_copy_that_nothing_links_to_is_named(tmp_path):
+    assert listed(tutorials(tmp_path, "a")) == {"/a/database/"}
+    assert "copies of other pages: /b/database/" in cautions(tmp_path)
+
+
+def test_a_first_chapter_and_the_front_page_that_repeats_it_are_one_page(tmp_path):
+    text = f"<h1>Intro</h1>{prose('intro', 3)}"
+    menu = MENU + f"<nav>{links([('Home', '/'), ('Intro', '/intro/')])}</nav>"
+    pages = {"/": doc("Intro", menu, main=text), "/intro/": doc("Intro", menu * 2, main=text)}
+    assert listed(beside_the_menu(tmp_path, pages)) == set()
+
+
+def pages_at(paths, opening=""):
+    menu = MENU + f"<nav>{links((path, path) for path in paths)}</nav>"
+    return {p: doc(p, menu, main=f"<h1>On {p}</h1>{opening}{prose(p, 3)}") for p in paths}
+
+
+def test_a_themes_demo_folder_goes_whole_though_its_pages_link_to_each_other(tmp_path):
+    filled = pages_at(["/widgets/tabs/", "/widgets/hints/"], "<p>Lorem ipsum dolor sit amet.</p>")
+    pages = filled | pages_at(["/widgets/maths/"]) | pages_at(["/lost/one/", "/lost/two/"])
+    assert listed(beside_the_menu(tmp_path, pages)) == {"/lost/one/", "/lost/two/"}
+    assert "a starter project's pages: /widgets/hints/" in cautions(tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("path", "is_listed"),
+    [
+        ("/assets/tools/draw/", False),
+        ("/topic-1/_table/", False),
+        ("/assets/", True),
+        ("/api/assets/upload/", True),
+    ],
+)
+def test_the_builds_inputs_are_not_listed(tmp_path, path, is_listed):
+    assert (path in listed(beside_the_menu(tmp_path, pages_at([path])))) is is_listed
+    assert path in cautions(tmp_path)
+
+
+def test_a_topic_that_an_r_packages_reference_omits_is_internal(tmp_path):
+    def topic(name):
+        main = f'<div class="template-reference-topic"><h1>{name}</h1>{prose(name, 3)}</div>'
+        return doc(name, MENU, main=main)
+
+    front = doc("Topics", MENU, main=prose("all", 2) + links([("fit", "/topic-1/fit")]))
+    pages = {"/topic-1/": front, "/topic-1/fit": topic("fit"), "/topic-1/helper": topic("helper")}
+    assert listed(beside_the_menu(tmp_path, pages)) == {"/topic-1/fit"}
+    assert "the reference omits: /topic-1/helper" in cautions(tmp_path)
+
+
+def test_a_short_page_that_only_lacks_a_link_is_named_however_short(tmp_path):
+    pages = {"/pick/": doc("Pick", MENU, main="<h1>Pick</h1><p>Picks the rows of one year.</p>")}
+    assert listed(beside_the_menu(tmp_path, pages)) == set()
+    assert "nothing links to: /pick/" in cautions(tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("path", "body", "is_listed"),
+    [
+        ("blog/tags/news", prose("tag", 3), False),
+        ("blog/first-blog-post", "<div>Ada</div>" * 7 + "<p>Lorem ipsum dolor</p>" * 2, False),
+        ("report", f"<h2>acme coverage - 87.5%</h2>{prose('code', 3)}", False),
+        ("news", f"<p>即将推出{'新的队列功能，' * 7}</p>", True),
+    ],
+)
+def test_what_a_page_in_the_menu_is_does_not_hang_on_its_language(tmp_path, path, body, is_listed):
+    assert bool(listed(in_the_menu(tmp_path, {path: body}))) is is_listed
+
+
+@pytest.mark.parametrize(("ending", "is_japanese"), [(".ja", True), ("_id", False)])
+def test_a_name_marks_a_translation_where_the_words_differ_too(tmp_path, ending, is_japanese):
+    bodies = {f"topic-{n}{ending}": prose(f"x{n}", japanese=is_japanese) for n in range(2)}
+    folder = in_the_menu(tmp_path, bodies)
+    assert len(listed(folder)) == (0 if is_japanese else 2)
+    with open_site(folder) as site:
+        found = {e.label: len(select_pages(e.site).pages) for e in other_editions(site)}
+    assert found == ({"日本語": 2} if is_japanese else {})
+
+
+def test_a_translation_that_kept_the_originals_lang_is_told_by_its_script(tmp_path):
+    paths = ["/ja/", "/ja/ichi/", "/ja/ni/", "/ja/san/"]
+    menu = f"<nav>{links((path, path) for path in paths)}</nav>"
+    pages = {p: doc(p, menu, main=f"<h1>{p}</h1>{prose(p, japanese=True)}") for p in paths}
+    folder = beside_the_menu(tmp_path, pages | {"/": doc("Welcome", MENU + menu)})
+    assert listed(folder) == set()
+    with open_site(folder) as site:
+        assert [edition.label for edition in other_editions(site)] == ["日本語"]
+
+
+def test_an_old_version_with_other_paths_gets_an_index_beside_a_newer_one(tmp_path):
+    paths = [f"/1.0{path}" for path in TOPICS] + ["/0.6/parts/", "/0.6/samples/"]
+    with open_site(beside_the_menu(tmp_path, pages_at(paths))) as site:
+        assert [e.folder for e in other_editions(site)] == [BASE + "1.0/", BASE + "0.6/"]
+
+
+def test_a_previews_pages_are_found_though_no_link_leads_to_them(tmp_path):
+    head = '<meta name="robots" content="noindex"><link rel="stylesheet" href="/theme.css">'
+    files = {f"{p}index.html": doc(t, head=head) for p, t in {"/": "Welcome", **TOPICS}.items()}
+    with open_site(write_site(tmp_path, files)) as site:
+        assert len(select_pages(site).pages) == 11

@@ -10,9 +10,19 @@ from fingerpost.formats.passages import fold
 from fingerpost.generation.versions import current_address
 from fingerpost.site.content import front_page, hides_its_front_page, is_print_view, why_not_content
 from fingerpost.site.kinds import kind_by_name
-from fingerpost.site.leftovers import FOLDER_LISTS, FRAGMENTS, NOTES, SCRAPS, STARTERS, UNWRITTEN
+from fingerpost.site.leftovers import (
+    COPIES,
+    EMPTY,
+    FOLDER_LISTS,
+    FRAGMENTS,
+    NOTES,
+    SCRAPS,
+    STARTERS,
+    UNWRITTEN,
+)
 from fingerpost.site.locks import is_locked
 from fingerpost.site.origin import text_of
+from fingerpost.site.orphans import INPUTS, INTERNAL
 from fingerpost.site.pages import Page
 from fingerpost.site.site import Site
 
@@ -25,7 +35,9 @@ _A_MENU = 3
 #: In bytes: a sentence or two.
 _SOMETHING = 100
 #: A translation is in its language's index, and no author wrote the others.
-_NOT_MISSED = ("translations", UNWRITTEN, STARTERS, FOLDER_LISTS)
+_NOT_MISSED = ("translations", UNWRITTEN, FOLDER_LISTS)
+#: These are judgements that may be wrong, so every such page is named.
+_ALWAYS_NAMED = (SCRAPS, FRAGMENTS, NOTES, INTERNAL, INPUTS, STARTERS)
 _ADDRESS = re.compile(r"\]\([^()\s]*\)")
 
 
@@ -58,22 +70,27 @@ def _why_not(site: Site, page: Page) -> str:
 
 
 def passed_over(site: Site) -> dict[str, list[str]]:
-    """Of `left_out`, those that an owner may miss: they say something that no listed page does.
+    """Of `left_out`, and of those that are read as another page, the ones that an owner may miss.
 
-    A menu leads to them, or else nothing but the want of a link has kept them out.
+    The want of a link has kept them out, or a menu leads to them and no listed page has their text.
     """
     selection, pages, front = select_pages(site), site.pages, front_page(site)
     reasons = {path: why for why, paths in selection.left_out.items() for path in paths}
+    found = defaultdict(list)
+    for copy in pages.copies.values():
+        if pages.find(copy.url) in selection.pages:
+            found[COPIES].append(copy.path)
     if not reasons:
-        return {}
+        return dict(found)
     times = Counter(url for page in selection.pages for url in page.html.links)
     offered = (*(k for k, n in times.items() if n >= _A_MENU), *(front.html.links if front else ()))
     in_menus = {front, *map(pages.find, (*offered, *pages.in_menus))}
     said = {text[:_OPENING] for page in selection.pages for _, text in page.html.blocks}
-    found = defaultdict(list)
     for page in (page for page in pages if page.path in reasons and not is_print_view(page)):
         why = reasons[page.path]
-        if why in (SCRAPS, FRAGMENTS, NOTES) or (page in in_menus and why not in _NOT_MISSED):
+        if why in _ALWAYS_NAMED or (page in in_menus and why == EMPTY):
+            found[why].append(page.path)
+        elif page in in_menus and why not in _NOT_MISSED:
             prose = (text for kind, text in page.html.blocks if kind in ("paragraph", "code"))
             if sum(len(t.encode()) for t in prose if t[:_OPENING] not in said) >= _SOMETHING:
                 found[why].append(page.path)

@@ -17,11 +17,14 @@ from fingerpost.core.generators.pages import (
     MACHINERY,
     REFERENCE_LISTS,
     SCRIPTED_MOVE,
+    TAGGED_POSTS,
 )
 from fingerpost.core.responses import Response
-from fingerpost.site.leftovers import FOLDER_LISTS, leftovers
+from fingerpost.site.leftovers import COPIES, FOLDER_LISTS, leftovers
 from fingerpost.site.near_copies import near_copies
 from fingerpost.site.origin import text_of
+from fingerpost.site.orphans import orphans
+from fingerpost.site.page_languages import declared_language, page_languages
 from fingerpost.site.pages import Page
 from fingerpost.site.site import Site
 
@@ -177,7 +180,7 @@ class _Judge:
         if is_marked or is_filed or DRAFT_TITLE.search(html.title):
             return "drafts"
         if self._is_copy(page):
-            return "copies of other pages"
+            return COPIES
         if self._is_translation(page):
             return "translations"
         if is_scripted_stub(self._site, page.response):
@@ -186,7 +189,7 @@ class _Judge:
         lists = _LISTINGS.search(stem) or (_CATEGORIES.search(stem) and not self.is_shop)
         is_list = lists and (_LIST_HEADING.search(html.heading) or not self._has_own_text(page))
         is_list = is_list and not (self._is_post_of_a_day(page) or self._is_written_yearly(page))
-        if is_list or self._continues_a_list(page):
+        if is_list or TAGGED_POSTS.search(stem) or self._continues_a_list(page):
             return "tag and archive pages"
         # A page about searching may stand again in a print view. A list's posts have their pages.
         name = _TOOLS.search(stem) or REFERENCE_LISTS.search(stem)
@@ -209,7 +212,8 @@ class _Judge:
 
         mapped = set(map(pages.find, self._in_sitemap))
         copies = near_copies(pages, vouched | self.linked, vouched | mapped, is_content)
-        return {page.url: "copies of other pages" for page in copies} | found
+        lost = orphans(pages, vouched | self.linked)
+        return {page.url: COPIES for page in copies} | found | lost
 
     @cached_property
     def linked(self) -> set[Page]:
@@ -312,11 +316,11 @@ class _Judge:
 
     def _is_translation(self, page: Page) -> bool:
         """One whose address does not say so."""
-        own, wanted = _language_of(page), self.language
+        own, wanted = self.language_of(page), self.language
         if not own or not wanted or own == wanted:
             return False
         # A theme's default `lang` may stand on the home page alone, or on all but it.
-        counts, usual = self.languages, _language_of(self.home) if self.home else ""
+        counts, usual = self.languages, self.language_of(self.home)
         is_edition = counts[own] > 1 and (2 * counts[wanted] >= counts[own] or own == usual)
         # Any boilerplate says `en`, so a few such pages, as demos are, make no English edition.
         is_edition &= own != "en" or own == usual or _FEW_IN_ENGLISH * counts[own] >= counts[wanted]
@@ -326,9 +330,16 @@ class _Judge:
             if link.language
         )
 
+    def language_of(self, page: Page | None) -> str:
+        return (self._page_languages.get(page) or declared_language(page)) if page else ""
+
+    @cached_property
+    def _page_languages(self) -> dict[Page, str]:
+        return page_languages(self._site.pages, self._listed)
+
     @cached_property
     def languages(self) -> Counter[str]:
-        return Counter(filter(None, map(_language_of, self._site.pages)))
+        return Counter(filter(None, self._page_languages.values()))
 
     @cached_property
     def language(self) -> str:
@@ -336,7 +347,7 @@ class _Judge:
         asked = (self._site.options.language or "").lower().partition("-")[0]
         if asked == "all" or asked in self.languages:
             return "" if asked == "all" else asked
-        return _language_of(self.home) if self.home else ""
+        return self.language_of(self.home)
 
     @cached_property
     def _listed(self) -> set[Page | None]:
@@ -379,12 +390,8 @@ class _Judge:
 def languages_of_pages(site: Site) -> tuple[tuple[str, ...], str | None]:
     """Where translations have no folders: every language that the pages declare, and the chosen."""
     judge = _judge_of(site)
-    others = {_language_of(p) for p in site.pages if judge.why_not(p) == "translations"}
+    others = {judge.language_of(p) for p in site.pages if judge.why_not(p) == "translations"}
     return ((judge.language, *sorted(others)), judge.language) if others else ((), None)
-
-
-def _language_of(page: Page) -> str:
-    return re.split("[-_]", page.html.language)[0]
 
 
 def _texts(page: Page) -> list[str]:

@@ -9,6 +9,7 @@ from fingerpost.core.hashes import sample_key
 from fingerpost.core.responses import Kind, Problem, Visit
 from fingerpost.formats.html import HtmlPage
 from fingerpost.site.discovery import IndexedSite
+from fingerpost.site.editions import FOLDER_NAMES
 from fingerpost.site.kinds import kind_by_name
 from fingerpost.site.missing import names_the_error, says_not_found
 from fingerpost.site.origin import text_of
@@ -69,6 +70,7 @@ class Crawler:
         self.pages = Pages(site.scope, site.unaliased)
         self.asked: set[str] = set()
         self.menus: set[str] = set()
+        self.linked: set[str] = set()
         self.by_content: dict[tuple[str, int], Page] = {}
         self.by_canonical: dict[str, Page] = {}
         self.variants: Counter[str] = Counter()
@@ -107,6 +109,23 @@ class Crawler:
             if len(wanted) > room:
                 self._ran_out(len(wanted) - room)
             level = self.fetch(wanted[:room]) if room and wanted else []
+            self.linked.update(links)
+            level += self._copies_with_a_place()
+
+    def _copies_with_a_place(self) -> list[Page]:
+        """Two tutorials may share a step word for word. Each is a page where links lead to both."""
+        pages = self.pages
+        if not pages.copies:
+            return []
+        linked = set(map(urls.page_key, filter(self.site.scope.contains, self.linked)))
+        placed = [
+            key
+            for key, copy in pages.copies.items()
+            if (original := pages.find(copy.url)) and key in linked
+            if urls.page_key(original.url) in linked
+            if copy.response.content_hash != original.response.content_hash
+        ]
+        return list(map(pages.set_apart, placed))
 
     def add_behind(self, links: Iterable[str]) -> None:
         """To a crawl that has finished."""
@@ -218,6 +237,9 @@ class Crawler:
             self.pages.add(page)
             if twin := advertised_twin(site, response):
                 self.pages.alias(twin, page)
+        elif self._is_canonical(visit) and _lie_apart(path := site.scope.relative(visit.url), page):
+            own = without_repeats(html, self.pages.repeated)
+            self.pages.copies[urls.page_key(visit.url)] = Page(visit.url, path, response, own)
         for hop in visit.hops:
             self.pages.alias(hop.url, page)
         return None if same else page
@@ -257,6 +279,13 @@ class Crawler:
         else:
             is_404 |= is_named_404
         return "say not found" if is_404 or site.answers_as_missing(visit) else ""
+
+
+def _lie_apart(path: str, page: Page) -> bool:
+    """Not as a first chapter and its book's front page do, nor as two editions of a page."""
+    ours, theirs = set(urls.page_stem(path).split("/")), set(page.stem.split("/"))
+    is_edition = any(p.fullmatch(part) for p in FOLDER_NAMES.values() for part in ours ^ theirs)
+    return "?" not in path and bool(ours - theirs and theirs - ours) and not is_edition
 
 
 def _mostly_alike(one: HtmlPage, other: HtmlPage) -> bool:

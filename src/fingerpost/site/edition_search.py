@@ -10,6 +10,7 @@ from itertools import islice, pairwise
 from fingerpost.core import limits, urls
 from fingerpost.core.generators.files import VERSION_LISTS
 from fingerpost.core.responses import Kind, Visit
+from fingerpost.formats.html import HtmlPage
 from fingerpost.formats.links import links_in
 from fingerpost.formats.versions import is_unreadable, parse_versions
 from fingerpost.site import missing
@@ -39,6 +40,8 @@ from fingerpost.site.sitemaps import sitemaps_in
 #: Versions that are opened in one folder, and pages that are compared to tell an alias.
 _VERSIONS, _COMPARED = 3, 8
 _ROUNDS = 4
+_A_MENU = 3
+_OTHER_SCRIPTS = ("ar", "cn", "fa", "he", "ja", "jp", "ko", "kr", "ru", "th", "tw", "uk", "zh")
 
 
 class EditionSearch:
@@ -184,10 +187,20 @@ class EditionSearch:
             clues.add(self._pages([visit.url, *page.links]))
             self._note_aliases(visit)
             is_inside = f"{site.scope.relative(visit.url)}/".startswith(folder)
-            differs = page.language and not same_language(page.language, clues.language)
-            is_its_own = clues.language or same_language(page.language, name)
-            if is_inside and differs and is_its_own and FOLDER_NAMES["language"].fullmatch(name):
-                clues.declared.setdefault(("language", folder), page.language)
+            if not (is_inside and FOLDER_NAMES["language"].fullmatch(name)):
+                continue
+            code = name if self._is_written_in(name, page, folder) else page.language
+            is_its_own = clues.language or same_language(code, name)
+            if code and is_its_own and not same_language(code, clues.language):
+                clues.declared.setdefault(("language", folder), code)
+
+    def _is_written_in(self, code: str, page: HtmlPage, folder: str) -> bool:
+        """A translation may keep the original's `lang`. Its script then tells, and its menu."""
+        home = self._site.inspect(self._site.home.final)
+        inner = {path for path in self._pages(page.links) if path.startswith(folder)}
+        is_latin = code[:2].lower() not in _OTHER_SCRIPTS
+        is_new = _is_latin(page.text) == is_latin != _is_latin(home.text)
+        return page.language == home.language and is_new and len(inner) >= _A_MENU
 
     def _note_aliases(self, visit: Visit) -> None:
         """A version's folder that redirects to another, or whose page says that it is another's."""
@@ -352,6 +365,11 @@ class EditionSearch:
 
     def _url(self, path: str) -> str:
         return self._site.base_url + path[1:]
+
+
+def _is_latin(text: str) -> bool:
+    """Other scripts take two or three bytes a letter."""
+    return len(text.encode()) <= 1.25 * len(text)
 
 
 def _is_released(folder: str) -> bool:

@@ -15,6 +15,7 @@ from fingerpost.core.generators.pages import (
     COVERAGE_REPORT,
     DATA_VIEW,
     DEMO_FOLDER,
+    FILLER,
     FOLDER_CATALOGUE,
     LICENCE_STUB,
     NO_TITLE,
@@ -56,7 +57,7 @@ _PARTS = re.compile(r" (?:[|·•–—-]|::) ")
 NOTES = "working notes"
 SCRAPS, FRAGMENTS = "short pages that nothing links to", "fragments that nothing links to"
 STARTERS, FOLDER_LISTS = "a starter project's pages", "lists of a folder's pages"
-UNWRITTEN = "placeholders and templates"
+UNWRITTEN, EMPTY, COPIES = "placeholders and templates", "empty pages", "copies of other pages"
 _MOSTLY = 0.8
 #: How many pages show which styles are the site's.
 _THEMED = 30
@@ -176,14 +177,14 @@ def _by_product(page: Page) -> str:
     if BUILD_REPORT.search(f"{page.stem} {html.title}"):
         return "files for tools and tests"
     if DATA_VIEW.search(html.title):
-        return "copies of other pages"
+        return COPIES
     tab = PROFILE_TAB.fullmatch(urls.page_stem(page.url))
     if tab and tab[1] in map(urls.page_stem, html.links):
         return "tabs of other pages"
     if len(html.blocks) == 2 and LICENCE_STUB.match(html.blocks[1].text):
         return "files for tools and tests"
     if html.title.startswith(NO_TITLE) and _BLANK_MAIN.search(text_of(page.response)):
-        return "empty pages"
+        return EMPTY
     is_bare = not any(kind in ("paragraph", "code", "item") for kind, _ in html.blocks)
     is_bare = is_bare and page.url.endswith(("/", "/index.html"))
     return FOLDER_LISTS * (is_bare and FOLDER_CATALOGUE in text_of(page.response))
@@ -203,8 +204,8 @@ def _has_moved(page: Page) -> bool:
 
 def _is_sample_post(page: Page) -> bool:
     """A blog links to every post, so the text decides."""
-    opening = [text for kind, text in page.html.blocks[:6] if kind == "paragraph"]
-    is_filler = STARTER_PATH.search(page.stem) and "Lorem ipsum" in "".join(opening)
+    opening = [text for kind, text in page.html.blocks[:20] if kind == "paragraph"][:3]
+    is_filler = STARTER_PATH.search(page.stem) and FILLER.search("".join(opening))
     return bool(is_filler) or any(map(STARTER_POST.match, opening))
 
 
@@ -227,4 +228,4 @@ def _kind(page: Page) -> str:
         return "redirect stubs"
     if is_placeholder(page) or is_template(page) or _UNFILLED.search(stem):
         return UNWRITTEN
-    return "empty pages" if is_empty(page) else ""
+    return EMPTY if is_empty(page) else ""

@@ -58,6 +58,8 @@ class Pages:
     guessed: set[str] = field(default_factory=set)
     #: The links of the menus that a script or a frame loads.
     in_menus: set[str] = field(default_factory=set)
+    #: Pages that are read as another one, whose title and text they have, by `page_key`.
+    copies: dict[str, Page] = field(default_factory=dict)
     #: The words of the theme: blocks that open or close most pages.
     repeated: frozenset[str] = frozenset()
     #: Folders, such as `raw/`, that hold the pages' twins in a tree of their own, as URLs, each
@@ -77,6 +79,12 @@ class Pages:
     def add(self, page: Page) -> None:
         self.all.append(page)
         self.alias(page.url, page)
+
+    def set_apart(self, key: str) -> Page:
+        """Make one of the `copies` a page in its own right."""
+        self._by_key[key] = page = self.copies.pop(key)
+        self.all.append(page)
+        return page
 
     def keep(self, is_kept: Callable[[Page], bool]) -> None:
         self.all = list(filter(is_kept, self.all))

@@ -174,9 +174,9 @@ def _parallel(trees: Trees, plain: set[str], declared: Mapping[str, str]) -> tup
     if declared and not plain:
         return tuple(sorted(trees))
     if len(found) + repeats_plain > 1:
-        # Beside real editions, a bare /v0.9/ is one too. /next/ may be a page of the default one.
-        bare = (name for name, tree in trees.items() if tree == {""} and name not in found)
-        found += sorted(name for name in bare if not repeats_plain or "." in name)
+        # Beside real editions, /v0.9/ is one whatever it holds. A bare /next/ may be a page.
+        bare = {name for name, tree in trees.items() if tree == {""} and not repeats_plain}
+        found += sorted(name for name in trees.keys() - found if "." in name or name in bare)
     return ("", *found) if repeats_plain else tuple(found)
 
 

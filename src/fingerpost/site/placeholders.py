@@ -110,7 +110,7 @@ def is_placeholder(page: Page) -> bool:
     if len(blocks) > _FEW_BLOCKS or any(kind == "code" for kind, _ in blocks):
         return False
     body = [text for _, text in blocks if text != page.html.heading]
-    rest = [text for text in body if len(text) > _A_REMARK or not _NOT_YET.search(text)]
+    rest = [text for text in body if len(text.encode()) > _A_REMARK or not _NOT_YET.search(text)]
     is_named = _NAMED_SO.search(urls.page_stem(page.path)) or page.html.heading == "PLACEHOLDER"
     says_so = len(rest) < len(body) or bool(is_named)
     return says_so and sum(len(text.encode()) for text in rest) <= _A_REMARK

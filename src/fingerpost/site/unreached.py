@@ -28,7 +28,8 @@ _A_PAGE = 250
 #: So many files are read whole, to tell.
 _MOST_READ = 30
 _TITLED = re.compile(r"<title[^<>]{0,200}>\s{0,200}[^<\s]|<h1\b", re.I)
-_NO_PAGE = re.compile(r"<meta\b[^<>]{0,200}(noindex|http-equiv=.?refresh)", re.I)
+_REFRESH = re.compile(r"<meta\b[^<>]{0,200}http-equiv=.?refresh", re.I)
+_NOINDEX = re.compile(r"<meta\b[^<>]{0,200}noindex", re.I)
 _NOT_DOCS = re.compile(r"/404$|/(coverage|overrides|pr-preview|pr-\d+|previews|site_libs)/")
 _STYLESHEET = re.compile(r"""<link\b[^<>]{0,300}?href=["']?([^"'<> ]{1,300}\.css)""", re.I)
 
@@ -62,10 +63,12 @@ def _unreached_files(site: IndexedSite, pages: Pages) -> dict[str, Path]:
         if urls.page_key(url) not in known and not pages.find(url) and site.may_fetch(url)
         if site.unaliased(url) == url and not _is_apart(site.scope.relative(url))
     }
+    marks = (_NOINDEX.search(text_of(page.response), 0, _HEAD) for page in pages)
+    is_preview = bool(pages) and all(marks)
     return {
         url: file
         for url, file in found.items()
-        if site.derive(("is a page", file), partial(_is_a_page, file))
+        if site.derive(("is a page", file, is_preview), partial(_is_a_page, file, is_preview))
     }
 
 
@@ -116,10 +119,12 @@ def _head(file: Path, size: int = _HEAD) -> str:
         return ""
 
 
-def _is_a_page(file: Path) -> bool:
+def _is_a_page(file: Path, is_preview: bool) -> bool:
+    """In a preview every page says `noindex`, so that tells nothing."""
     head = _head(file)
     is_stub = len(head) < 2048 and SCRIPTED_MOVE.search(head)
-    return _TITLED.search(head) is not None and not (is_stub or _NO_PAGE.search(head))
+    is_hidden = not is_preview and _NOINDEX.search(head)
+    return _TITLED.search(head) is not None and not (is_stub or is_hidden or _REFRESH.search(head))
 
 
 def stylesheets(url: str, html: str) -> set[str]:

@@ -35,6 +35,8 @@ MACHINERY = re.compile(
     r"|/thank(s|-?you)-for-(download|subscrib|sign|register|purchas|order|contact)[\w-]*$"
     r"|/((allclasses|package|overview)-frame|allpackages-index|legal/(jquery|jqueryui|dejavufonts))$"
 )
+#: A list of the posts that have a tag, whatever it says above them.
+TAGGED_POSTS = re.compile(r"/(blog|news|posts)/tags/[^/]+$")
 #: The frames and lists of an API reference. A function may have such a name, so the text decides.
 REFERENCE_LISTS = re.compile(
     r"/((class|file|method)_list|_index|frames|table_of_contents|index-files/index-\d+)$"
@@ -54,8 +56,20 @@ STARTER_POST = re.compile(
     r"|Reference pages are ideal for outlining how things work"
     r"|You don.t need React to write simple standalone pages|This is the base Jekyll theme"
 )
+#: The text that a theme's demo pages are filled with.
+FILLER = re.compile(r"Lorem (ipsum|markdownum)")
+#: How the path of a folder ends that a build takes pieces from, or the name of one such piece.
+BUILD_INPUT = re.compile(
+    r"(?<!/api)(?<!/reference)/(assets|static|includes|snippets|partials|overrides)/$"
+    r"|^(/docs)?/scripts/$|/_[a-z][\w-]*/?$"
+)
+#: On a topic of an R package, whose reference must list each one that is not marked internal.
+INDEXED_TOPIC = "template-reference-topic"
 #: What a report of test coverage says at its top.
-COVERAGE_REPORT = re.compile(r"Press n or j to go to the next uncovered block|coverage\.py v\d")
+COVERAGE_REPORT = re.compile(
+    r"Press n or j to go to the next uncovered block|coverage\.py v\d|\S+ coverage - [\d.]+%$"
+    r"|LCOV - code coverage report"
+)
 #: A build's report on itself, or its search form: a page's path, a space and its `<title>`.
 BUILD_REPORT = re.compile(
     r"/qa[\w.-]* .*(Validation Results|Dependent IGs Analysis|IP Review|Terminology Server Report)$"
