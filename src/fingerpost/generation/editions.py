@@ -198,7 +198,7 @@ def _edition(site: Site, edition: editions.Edition, *, names_its_folder: bool) -
         other.options = replace(other.options, include=site.options.include or (edition.root,))
     # A language's own sitemap has the pages of its versions, whose search would not find it.
     if site.options.language and edition.aspect == "version" and edition.root != "/":
-        other.add_pages_behind([url for url in site.sitemaps.pages if url.startswith(folder)])
+        other.add_pages_behind([url for url in site.sitemaps.meant if url.startswith(folder)])
     name = _VERSION_OR_SLOGAN.sub("", titles_of(site).name)
     # A language within a version, or a version within a language, has both in its name.
     language, version = other.options.language, other.options.docs_version

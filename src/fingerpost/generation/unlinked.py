@@ -55,7 +55,7 @@ def _led_to(site: Site, items: Sequence[MenuItem]) -> set[Page]:
 def listed_by_sitemap_alone(site: Site) -> list[Page]:
     """Those that an index is to list, though neither a link nor llms.txt leads to them."""
     linked, listed = linked_pages(site), set(map(site.pages.find, site.listed_urls))
-    mapped = set(map(site.pages.find, site.sitemaps.pages)) - listed - linked
+    mapped = set(map(site.pages.find, site.sitemaps.meant)) - listed - linked
     lost = [page for page in select_pages(site).pages if page in mapped]
     return lost if len(linked) >= max(_A_REAL_SITE, 2 * len(lost)) else []
 

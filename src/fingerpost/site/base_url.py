@@ -43,8 +43,26 @@ def infer_base_url(site: Site, *, is_folder: bool = False) -> str | None:
         if urls.is_local(urls.host_of(origin)) and not (is_folder or _is_local(site)):
             continue
         if base := _fit(site, [url for url in claimed if url.startswith(origin + "/")]):
-            return _on_listed_host(site, _by_own_links(site, base)) if is_folder else base
+            if not is_folder:
+                return base
+            return _as_listed(site, _on_listed_host(site, _by_own_links(site, base)))
     return _by_index(site) if is_folder else None
+
+
+def served_from(site: Site, base: str) -> str:
+    """A repository's own page serves no site. That is at its `CNAME`, or else its Pages address."""
+    if not (found := _REPOSITORY.fullmatch(base.removesuffix("/"))):
+        return base
+    forge, owner, name = found.groups()
+    host = f"{owner}.{forge}.io".lower()
+    return _custom_domain(site) or f"https://{host}/" + f"{name}/" * (name.lower() != host)
+
+
+def _as_listed(site: Site, base: str) -> str:
+    """A sitemap may still say `http:` where llms.txt says `https:`."""
+    secure = base.replace("http://", "https://", 1)
+    is_listed = secure != base and any(url.startswith(secure) for url in _whole_addresses(site))
+    return secure if is_listed else base
 
 
 def other_host(site: Site) -> str:
@@ -88,6 +106,8 @@ def doubt_about_base(site: Site) -> str:
     base = site.base_url
     if not (site.folder and site.base_inferred):
         return ""
+    if not _custom_domain(site) and (repository := _claimed_repository(site)):
+        return f"Its pages name {repository}, which is a repository. It may live at {base}."
     if versioned := _versioned_address(site):
         return f"Its llms.txt links to {versioned}, so it may be one version of {base}."
     if other := _on_another_host(site):
@@ -108,6 +128,13 @@ def doubt_about_base(site: Site) -> str:
     if version in RELEASED and folder != version and not index_links_work(site, base):
         return f"Its pages name {base}, as those of any other version may do."
     return ""
+
+
+def _claimed_repository(site: Site) -> str:
+    canonical = site.inspect(site.home.final).canonical
+    claimed = [canonical] if canonical else _in_sitemap(site, USUAL_NAMES)[:1]
+    found = _REPOSITORY.match(claimed[0]) if claimed else None
+    return found[0] if found and not same_site(found[0], site.base_url) else ""
 
 
 def _against_custom_domain(site: Site) -> str | None:

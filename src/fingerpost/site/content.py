@@ -227,7 +227,7 @@ class _Judge:
     @cached_property
     def is_shop(self) -> bool:
         site = self._site
-        known = site.sitemaps.pages or [page.url for page in site.pages]
+        known = site.sitemaps.meant or [page.url for page in site.pages]
         tills = r"cdn\.shopify\.com|/cdn/shop/|woocommerce|/(cart|basket|checkout)\b"
         sells = re.search(tills, text_of(site.home.final))
         collects = any("/collections/" in url for url in known)
@@ -235,7 +235,7 @@ class _Judge:
 
     @cached_property
     def _in_sitemap(self) -> frozenset[str]:
-        return frozenset(self._site.sitemaps.pages)
+        return frozenset(self._site.sitemaps.meant)
 
     @cached_property
     def _openings(self) -> Counter[str]:

@@ -28,7 +28,7 @@ LEFT_OUT = (NEEDS_JAVASCRIPT, UNANSWERED, TOO_LARGE, FORBIDDEN, FAILING)
 def crawl(found: "Crawler") -> Pages:
     """Every page or, past `max_pages`, a fair sample of the sitemap's."""
     site, options = found.site, found.site.options
-    listed = list(dict.fromkeys(map(site.unaliased, filter(found.wants, site.sitemaps.pages))))
+    listed = list(dict.fromkeys(map(site.unaliased, filter(found.wants, site.sitemaps.meant))))
     included = [url for url in listed if site.includes(url)]
     important = [url for url in listed if site.is_important(url)]
     if len(included) > options.max_pages:
@@ -194,7 +194,7 @@ class Crawler:
     def _ran_out(self, left: int) -> None:
         self.pages.sampled_from = (self.pages.sampled_from or self.site.options.max_pages) + left
         # A sitemap that lists nearly every page is still a fair frame.
-        self.pages.cut_short |= 10 * left > len(self.site.sitemaps.pages)
+        self.pages.cut_short |= 10 * left > len(self.site.sitemaps.meant)
 
     def _is_new(self, url: str) -> bool:
         known = self.pages.find(url)

@@ -3,6 +3,7 @@
 import mimetypes
 import os
 from concurrent.futures import Future
+from dataclasses import replace
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -69,10 +70,21 @@ class FolderOrigin:
                         moved = prefix + target if target.startswith("/") else target
                         return self._by_rule(url, accept, rule, moved)
         if file:
-            return self._serve(url, accept, 200, file)
+            response = self._serve(url, accept, 200, file)
+            return self._kept_here(response) if path in ("/", "/index.html") else response
         if is_folder:
             return _redirect(url, accept, 301, whole + "/")
         return self._serve(url, accept, 404, self._file("/404.html"))
+
+    def _kept_here(self, home: Response) -> Response:
+        """The root may send readers to one of the folder's pages by a host that it once had."""
+        if home.location is None or self._scope.on_host(home.location):
+            return home
+        names = urls.path_of(home.location).split("/")[1:]
+        for tail in ("/".join(names[start:]) for start in range(len(names))):
+            if tail not in ("", "index.html") and (self._page(tail) or self._page(f"{tail}/")):
+                return replace(home, location=self._scope.base_url + tail)
+        return home
 
     def _by_rule(self, url: str, accept: Accept, rule: Redirect, target: str) -> Response:
         if 300 <= rule.status < 400:

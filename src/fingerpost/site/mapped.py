@@ -32,7 +32,7 @@ class MappedSite(ServedSite):
     @cached_property
     def _named_like_scripts(self) -> frozenset[str]:
         """`/guides/next.js` is a page, if the sitemap says so."""
-        return frozenset(url for url in self.sitemaps.pages if url.endswith(".js"))
+        return frozenset(url for url in self.sitemaps.meant if url.endswith(".js"))
 
     @property
     def wanted_editions(self) -> dict[Aspect, str | None]:
@@ -40,7 +40,7 @@ class MappedSite(ServedSite):
 
     @cached_property
     def editions(self) -> Editions:
-        return self._edition_search.editions(self._root_sitemaps.pages)
+        return self._edition_search.editions(self._root_sitemaps.meant)
 
     @property
     def version_list_notes(self) -> list[str]:

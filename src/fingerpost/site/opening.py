@@ -11,7 +11,7 @@ from fingerpost.core.options import SiteOptions
 from fingerpost.core.progress import Progress
 from fingerpost.core.responses import Accept, Problem, Recording, Response
 from fingerpost.site.address import Address, parse_address, parse_base_url
-from fingerpost.site.base_url import infer_base_url
+from fingerpost.site.base_url import infer_base_url, served_from
 from fingerpost.site.folder import FolderOrigin
 from fingerpost.site.origin import Origin, RecordedOrigin, done, make_response, request_again
 from fingerpost.site.scope import NO_ADDRESS, Scope, same_site
@@ -169,7 +169,9 @@ def _folder(folder: Path, base: str, options: SiteOptions) -> Origin:
 
 def _base_of_folder(folder: Path, options: SiteOptions) -> str | None:
     origin = FolderOrigin(folder, NO_ADDRESS, host=options.hosted_on)
-    return infer_base_url(Site.at(NO_ADDRESS, origin, options), is_folder=True)
+    site = Site.at(NO_ADDRESS, origin, options)
+    claimed = infer_base_url(site, is_folder=True)
+    return claimed and served_from(site, claimed)
 
 
 class PreviewOrigin:

@@ -15,6 +15,9 @@ def require_readable(site: IndexedSite) -> None:
             "add --ignore-robots or measure its built folder."
         )
     failure = describe_failure(site, home)
+    if site.folder:
+        _require_home_page(site, failure)
+        return
     if is_login(site, home):
         raise SiteBlocked(
             f"{where} {failure}. Send credentials with --header 'Authorization: …', "
@@ -25,5 +28,22 @@ def require_readable(site: IndexedSite) -> None:
             f"{where} {failure}: the site refuses automated readers. If it is yours, let the "
             "user agent 'fingerpost' in, send a bypass with --header, or measure its built folder."
         )
-    if failure and (home.final.status >= 500 or not (site.index.present or site.sitemaps.pages)):
+    if failure and (home.final.status >= 500 or not (site.index.present or site.sitemaps.meant)):
         raise CouldNotMeasure(f"{where} {failure}. Check the address, or try again later.")
+
+
+def _require_home_page(site: IndexedSite, failure: str) -> None:
+    """Neither credentials nor another try can help with a folder."""
+    home = site.home
+    is_locked = is_login(site, home) or is_challenge(site, home.final)
+    if not failure or (not is_locked and (site.index.present or site.sitemaps.meant)):
+        return
+    if is_locked:
+        advice = "Give a build whose pages are not locked."
+    elif home.final.problem is Problem.OUT_OF_SCOPE:
+        advice = "Give the folder that holds the pages, or the address that they have moved to."
+    elif len(home.hops) > 1 and not home.final.location:
+        advice = "Give the folder that holds the pages, or say where it will live, with --base-url."
+    else:
+        advice = "Build the site again, and give the folder that is deployed."
+    raise CouldNotMeasure(f"The home page of {site.folder} {failure}. {advice}")

@@ -9,6 +9,7 @@ from typing import Any, Self, TypeVar, cast
 from selectolax.lexbor import LexborHTMLParser
 
 from fingerpost.core import urls
+from fingerpost.core.errors import FingerpostError
 from fingerpost.core.options import SiteOptions
 from fingerpost.core.parallel import is_worker, map_on_cores
 from fingerpost.core.progress import Progress
@@ -21,7 +22,7 @@ from fingerpost.site.address import as_base
 from fingerpost.site.kinds import kind_by_name
 from fingerpost.site.origin import Origin, text_of
 from fingerpost.site.pages import beside_its_page
-from fingerpost.site.scope import Scope
+from fingerpost.site.scope import NO_ADDRESS, Scope
 from fingerpost.site.snapshot import Snapshot
 
 T = TypeVar("T")
@@ -73,8 +74,11 @@ class ServedSite:
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, *_: object) -> None:
+    def __exit__(self, _: object, error: BaseException | None, *__: object) -> None:
         self.snapshot.origin.close()
+        # The stand-in for a folder's address would mean nothing to its owner.
+        if isinstance(error, FingerpostError) and NO_ADDRESS in str(error):
+            error.args = (str(error).replace(NO_ADDRESS, f"{self.address}/"), *error.args[1:])
 
     @property
     def progress(self) -> Progress:

@@ -16,6 +16,7 @@ USUAL_NAMES = (
     "sitemap.xml.gz",
     "sitemap.txt",
 )
+_SAMPLE = 5
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,6 +38,13 @@ class Sitemaps:
     pages: tuple[str, ...] = ()
     #: Sitemaps that were not read, and why.
     unread: tuple[str, ...] = ()
+    #: Where a folder's sitemap was built for another address, its pages as they are here.
+    moved: tuple[str, ...] = ()
+
+    @property
+    def meant(self) -> tuple[str, ...]:
+        """The pages that the owner has listed, whether or not a reader could follow the links."""
+        return self.pages or self.moved
 
 
 def read_sitemaps(site: ServedSite) -> Sitemaps:
@@ -51,7 +59,24 @@ def read_sitemaps(site: ServedSite) -> Sitemaps:
                 files = found
                 break
             misses.append(url)
-    return Sitemaps(tuple(files), declared, tuple(misses), _own_pages(site, files), tuple(unread))
+    pages = _own_pages(site, files)
+    moved = () if pages or site.snapshot.origin.has_real_headers else _moved_pages(site)
+    return Sitemaps(tuple(files), declared, tuple(misses), pages, tuple(unread), moved)
+
+
+def _moved_pages(site: ServedSite) -> tuple[str, ...]:
+    """Each less the start with which most of a sample are files of the folder."""
+    files = _read(site, [site.base_url + name for name in USUAL_NAMES], [])
+    children = (url.rpartition("/")[2] for file in files for url in file.content.children)
+    files += _read(site, [site.base_url + name for name in children], [])
+    listed = (single_slashes(url) for file in files for url in file.content.pages)
+    paths = [urls.path_of(url).split("/")[1:] for url in listed]
+    for depth in range(min(map(len, paths), default=0)):
+        here = tuple(dict.fromkeys(site.base_url + "/".join(path[depth:]) for path in paths))
+        sample = site.snapshot.visit_all(here[:: max(1, len(here) // _SAMPLE)])
+        if 2 * sum(visit.ok for visit in sample) > len(sample):
+            return here
+    return ()
 
 
 def sitemaps_in(site: ServedSite, folder: str) -> Sitemaps:

@@ -78,7 +78,7 @@ def behind_no_link(site: IndexedSite, pages: Pages) -> list[str]:
     Only those count that share a stylesheet with the home page, as another build's do not.
     """
     least = max(_FEWEST - 1, _MORE * len(pages))
-    if len(site.sitemaps.pages) > 1 or len(files := _unreached_files(site, pages)) <= least:
+    if len(site.sitemaps.meant) > 1 or len(files := _unreached_files(site, pages)) <= least:
         return []
     theme = stylesheets(site.home.url, text_of(site.home.final))
     own = [url for url, file in files.items() if theme & stylesheets(url, _head(file))]
@@ -87,7 +87,7 @@ def behind_no_link(site: IndexedSite, pages: Pages) -> list[str]:
 
 def misses_most_pages(site: IndexedSite, pages: Pages) -> bool:
     """With no sitemap to say that the pages that were found are all that the owner meant."""
-    if len(site.sitemaps.pages) > 1:
+    if len(site.sitemaps.meant) > 1:
         return False
     return len(_unreached_files(site, pages)) > _FAR_MORE * len(pages)
 
