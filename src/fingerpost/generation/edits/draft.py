@@ -1,6 +1,7 @@
 """An index and its children as text, and the means to change a few of their lines."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
@@ -191,6 +192,26 @@ def own_page(site: Site, link: Link, page: Page) -> str:
             if visit.ok and visit.final.is_html and site.pages.find(visit.url) is page:
                 return visit.url
     return page.url
+
+
+def kept_apart(site: Site, draft: IndexDraft) -> set[str]:
+    """The URLs of the entries that work, and that a redirect or a copy makes another entry's page.
+
+    They are never changed, since the two entries would then be one.
+    """
+    ways: dict[Page, dict[str, str]] = defaultdict(dict)
+    for entry in (entry for index in draft.indexes for entry in listings(index)):
+        if (page := page_of(site, entry)) and site.scope.on_host(url := entry.links[0].url):
+            beside = site.pages.among_pages(site.scope.own(urls.normalise(url) or url))
+            ways[page][url] = urls.page_stem(beside)
+    return {
+        url
+        for page, stems in ways.items()
+        for url, stem in stems.items()
+        if len(set(stems.values())) > 1
+        and stem != urls.page_stem(page.url)
+        and site.exists(site.snapshot.visit(url))
+    }
 
 
 def is_guidance(text: str) -> bool:

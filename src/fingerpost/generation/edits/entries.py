@@ -9,6 +9,7 @@ from fingerpost.generation.edits.draft import (
     IndexDraft,
     Lines,
     Proposal,
+    kept_apart,
     listings,
     own_page,
     page_of,
@@ -48,10 +49,10 @@ def name_untitled(
 
 def point_past_stubs(site: Site, draft: IndexDraft) -> Proposal | None:
     """A twin that lacks most of its page, as one made from the source may, gives way to it."""
-    details, texts = [], {}
+    details, texts, apart = [], {}, kept_apart(site, draft)
     for index in draft.indexes:
         moves = {}
-        for entry in listings(index):
+        for entry in (entry for entry in listings(index) if entry.links[0].url not in apart):
             page, link = page_of(site, entry), entry.link
             if not (page and link and len(page.html.text) >= _SHORTEST_PAGE):
                 continue

@@ -2,21 +2,20 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 
 from fingerpost.core import urls
 from fingerpost.core.generators.files import SOURCE_FOLDER
 from fingerpost.formats.llms_txt import Link, LlmsTxt
 from fingerpost.formats.passages import fold
-from fingerpost.generation.edits.draft import (
-    IndexDraft,
-)
+from fingerpost.generation.edits.draft import IndexDraft
 from fingerpost.generation.edits.moved_files import one_folder_deeper
 from fingerpost.generation.names import title_parts
 from fingerpost.generation.selection import best_address, select_pages
 from fingerpost.generation.titles import titles_of
 from fingerpost.generation.versions import versions_in
+from fingerpost.site.base_url import is_version_name, served_from
 from fingerpost.site.editions import FOLDER_NAMES
 from fingerpost.site.pages import Page
 from fingerpost.site.site import Site
@@ -26,7 +25,8 @@ _MOST_GUESSES = 3
 _SEVERAL = 3
 _SOURCE = re.compile(r"(?<!/index)(?<!/readme)\.(qmd|rmd)$", re.I)
 _FRONT = re.compile(r"(?<=/)(index/|readme(/|\.md|\.html)?)$", re.I)
-_ONE_FOLDER_DOWN = re.compile(r"https?://[^/]+/[^/]+/")
+_IN_A_REPOSITORY = re.compile(r"/(blob|tree|raw|src)/")
+_DEEPEST_BASE = 4
 
 
 @dataclass(frozen=True, slots=True)
@@ -246,7 +246,7 @@ class Finder:
             return None
         is_former = bool(self._former_base) and url.startswith(self._former_base)
         here = urls.origin_of(site.base_url) + urls.path_of(url)
-        here = site.base_url + url.removeprefix(self._former_base) if is_former else here
+        here = self._rebased(url, self._former_base) if is_former else here
         if (page := site.pages.find(here)) is None:
             return None
         is_ours = urls.looks_like_twin(url) or urls.is_local(urls.host_of(url))
@@ -265,12 +265,16 @@ class Finder:
         site, found = self._site, defaultdict[str, set[str]](set)
         for link in (link for index in draft.indexes for link in index.links):
             url = urls.normalise(link.url)
-            if url and not site.scope.on_host(url) and (parts := _ONE_FOLDER_DOWN.match(url)):
-                page = site.pages.find(site.base_url + url.removeprefix(parts[0]))
+            for base in _bases_of(site, url) if url and not site.scope.on_host(url) else ():
+                page = site.pages.find(self._rebased(url or "", base))
                 if page and page.url not in listed and self._agrees(link, page):
-                    found[parts[0]].add(page.url)
+                    found[base].add(page.url)
         least = max(_SEVERAL, len(select_pages(site).pages) / 2)
         return next((base for base, pages in found.items() if len(pages) >= least), "")
+
+    def _rebased(self, url: str, base: str) -> str:
+        """Without its query, which was for the other host."""
+        return self._site.base_url + url.removeprefix(base).partition("?")[0]
 
     def _agrees(self, link: Link, page: Page) -> bool:
         title = fold(link.title)
@@ -278,6 +282,17 @@ class Finder:
 
     def _names(self, page: Page) -> set[str]:
         return set(filter(None, map(fold, titles_of(self._site).options(page))))
+
+
+def _bases_of(site: Site, url: str) -> Iterator[str]:
+    """The folders that the site may have had. A source, or a version, is linked on purpose."""
+    base, folders = urls.origin_of(url) + "/", urls.path_of(url).split("/")[1:-1]
+    is_source = _IN_A_REPOSITORY.search(url) or urls.looks_like_twin(url)
+    for depth, name in enumerate(folders[:_DEEPEST_BASE]):
+        base += f"{name}/"
+        is_repository = served_from(site, base) != base
+        if not depth or is_repository or not (is_source or is_version_name(name)):
+            yield base
 
 
 def _former_origin(site: Site, draft: IndexDraft) -> str:

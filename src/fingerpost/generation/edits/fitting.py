@@ -35,7 +35,7 @@ def tell_from_owners(site: Site, items: Iterable[MenuItem], neighbours: Iterable
     for item in items:
         if item.page and (entry := taken.get(item.title.casefold())):
             label, stem = item.label or item.title, item.page.stem
-            if item.page is titles.home or f"{stem}/" in entry.links[0].url:
+            if item.page is titles.home or any(f"{stem}/" in k.url for k in entry.links[:1]):
                 item.title += f": {headings_in(titles.language)[2]}"
             elif label.casefold() not in taken and not is_generic(label):
                 item.title = label

@@ -6,11 +6,12 @@ from collections.abc import Mapping
 
 from fingerpost.core import urls, wording
 from fingerpost.formats.links import rewrite_links
-from fingerpost.formats.llms_txt import Link, LlmsTxt, parse_llms_txt
+from fingerpost.formats.llms_txt import Link, LlmsTxt, lines_in, parse_llms_txt
 from fingerpost.generation.edits.draft import (
     IndexDraft,
     Lines,
     Proposal,
+    kept_apart,
     listings,
     own_page,
     page_of,
@@ -28,6 +29,9 @@ from fingerpost.site.site import Site
 
 _URL = r"(?:https?://|\.{0,2}/)[^\s()\[\]（）]*"
 _TITLE = r"[^\s\[\]]+(?: [^\s\[\]]+){0,7}"
+#: What stands between a link's round brackets, or else code.
+_TARGET = re.compile(r"`[^`]*+`|(?<=\]\()((?:[^()\"<>]|\([^()]*+\)){1,2000}+)(?=\))")
+_FILE = re.compile(r"\S*/[^:]*\.(mdx?|html|txt)(#\S*)?")
 #: Slips of the keyboard, each with what was meant.
 _SLIPS = tuple(
     (re.compile(pattern), meant)
@@ -49,16 +53,17 @@ _SLIPS = tuple(
 
 def fix_links(site: Site, draft: IndexDraft, checks: LinkChecks) -> Proposal | None:
     details: list[str] = []
+    draft = draft.changed({i.url: _without_spaces(site, draft, i, details) for i in draft.indexes})
     draft = draft.changed({index.url: _retyped(draft, index, details) for index in draft.indexes})
     own = [url for index in draft.indexes for url in own_urls(site, index)]
     site.snapshot.visit_all(own)
     finder = Finder(site, draft, checks)
-    texts = {}
+    texts, apart = {}, kept_apart(site, draft)
     for index in draft.indexes:
         moves: dict[str, str] = {}
         from_line: dict[int, dict[str, str]] = defaultdict(dict)
         beside = {link: e.links[0] for e in listings(index) for link in e.links}
-        for link in index.links:
+        for link in (link for link in index.links if link.url not in apart):
             meant = finder.meant(link, beside.get(link))
             _, mark, fragment = link.href.partition("#")
             new = href(meant) + mark + fragment if meant else link.href
@@ -139,7 +144,7 @@ def _unlinked(line: str, address: str) -> str | None:
 
 def point_to_twins(site: Site, draft: IndexDraft) -> Proposal | None:
     """A link to an anchor stays, since a twin has none."""
-    texts, moved = {}, 0
+    texts, moved, apart = {}, 0, kept_apart(site, draft)
     for index in draft.indexes:
         moves = {}
         for link in (link for entry in listings(index) for link in entry.links):
@@ -148,7 +153,7 @@ def point_to_twins(site: Site, draft: IndexDraft) -> Proposal | None:
                 site.pages.find(url) if site.scope.on_host(url) and "#" not in link.href else None
             )
             is_html = page is not None and site.snapshot.visit(url).final.is_html
-            is_html = is_html and not _is_copy_elsewhere(site, link, page)
+            is_html = is_html and link.url not in apart and not _is_copy_elsewhere(site, link, page)
             if page and is_html and (twin := best_address(site, page)) != page.url:
                 moves[link.href] = href(twin)
         texts[index.url], moved = relinked(index, moves), moved + len(moves)
@@ -158,12 +163,18 @@ def point_to_twins(site: Site, draft: IndexDraft) -> Proposal | None:
 
 def point_to(site: Site, draft: IndexDraft, twins: Mapping[str, str]) -> IndexDraft:
     """Link each entry to its page's twin, by page URL. A second link to the page itself stays."""
-    texts = {}
+    texts, apart = {}, kept_apart(site, draft)
     for index in draft.indexes:
         moves: dict[str, str] = {}
         for entry in listings(index):
             page, link = page_of(site, entry), entry.link
-            if page and link and page.url in twins and "#" not in link.href:
+            if (
+                page
+                and link
+                and page.url in twins
+                and "#" not in link.href
+                and link.url not in apart
+            ):
                 if (new := twins[page.url]) == page.url:
                     new = own_page(site, link, page)
                 elif _is_copy_elsewhere(site, link, page):
@@ -196,6 +207,25 @@ def _home_entry(site: Site) -> list[str]:
     if titles.home is None:
         return []
     return [entry_line(titles.options(titles.home)[0], titles.home.url, titles.summary)]
+
+
+def _without_spaces(site: Site, draft: IndexDraft, index: LlmsTxt, details: list[str]) -> str:
+    """Markdown sees no link where a script has written a file's name with its spaces."""
+
+    def escaped(found: re.Match[str]) -> str:
+        written = (found[1] or "").strip()
+        url = urls.resolve(index.base, written) if " " in written else None
+        if url is None:
+            return found[0]
+        is_there = site.scope.contains(url) and site.exists(site.snapshot.visit(url))
+        return written.replace(" ", "%20") if is_there or _FILE.fullmatch(written) else found[0]
+
+    lines, code = Lines(index), lines_in(index, "code")
+    for number, line in enumerate(lines.source, 1):
+        if "](" in line and number not in code and (new := _TARGET.sub(escaped, line)) != line:
+            lines.replace(number, number, new)
+            details.append(f"{where(draft, index, number)}: a space in an address is now %20")
+    return str(lines)
 
 
 def _retyped(draft: IndexDraft, index: LlmsTxt, details: list[str]) -> str:

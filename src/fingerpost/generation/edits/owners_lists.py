@@ -3,9 +3,10 @@
 from bisect import bisect
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import groupby, islice, takewhile
 
+from fingerpost.formats.links import plain_addresses
 from fingerpost.formats.llms_txt import Entry, LlmsTxt
 from fingerpost.formats.passages import fold
 from fingerpost.generation.edits.draft import IndexDraft, listings, page_of, prose_in
@@ -100,7 +101,8 @@ class OwnersLists:
             return self._over_its_folder(page) or self._any(item, page)
         if (own := self._of_its_group(item, page)) or page.url in self._strays:
             return own
-        return self._gaps.get(page.url) or self._of_its_kin(item, page) or self._any(item, page)
+        own = self._gaps.get(page.url) or self._of_its_kin(item, page)
+        return own or self._over_its_group(item) or self._any(item, page)
 
     def has_some_of(self, group: Trail) -> bool:
         return bool(self._holders.get(group))
@@ -194,9 +196,25 @@ class OwnersLists:
                 return next(iter(held))
         return None
 
+    def _over_its_group(self, item: MenuItem) -> OwnersList | None:
+        """A heading over all that is listed of a group, and named for it or over little else."""
+        held = self._direct[item.trail] if item.trail else Counter[OwnersList]()
+        for own in held:
+            lists = self._under(own)
+            count, size = sum(held[each] for each in lists), sum(each.size for each in lists)
+            is_named = f" {item.trail[-1].casefold()} " in f" {own.heading.casefold()} "
+            is_its_own = 4 * count >= 3 * size and 2 * count >= self._own_sizes[item.trail]
+            if count == held.total() > 1 and (is_named or is_its_own):
+                return own
+        return None
+
     def _any(self, item: MenuItem, page: Page) -> OwnersList | None:
         """A general list such as "Docs". Where that is its pages' folder, it takes no others."""
-        near = self._near(item)
+        near, top = self._near(item), item.trail[:1]
+        listed = self._holders.get(top, Counter()).total()
+        # A group that is mostly new gets a section, as the groups that are all new do.
+        if top and not is_of_the_whole(top[0]) and self._sizes[top] - listed > max(listed, 2):
+            return None
         for own in (own for own in self._general if own in near or not item.trail):
             named = (f for f in self._below if fold(f.rpartition("/")[2]) == fold(own.heading))
             held = (f for f in named if not self._below[f].keys().isdisjoint(self._under(own)))
@@ -224,8 +242,22 @@ def _lists_of(
             own.entries[page.url] = entry
         elif url := away.get(entry.links[0].url):
             own.entries[url] = entry
+    _add_bare_addresses(site, index, found)
     prose = prose_in(index)
     return [own for own in found if own.line not in prose]
+
+
+def _add_bare_addresses(site: Site, index: LlmsTxt, lists: Sequence[OwnersList]) -> None:
+    """Where most items under a heading are as `Name: https://…`, they are its entries."""
+    starts, items = [own.line for own in lists[1:]], defaultdict[OwnersList, list[Entry]](list)
+    for entry in (entry for entry in index.entries if entry.depth == 1):
+        items[lists[bisect(starts, entry.line)]].append(entry)
+    for own in (own for own in items if not own.size):
+        named = ((url, entry) for entry in items[own] for _, url in plain_addresses(entry.text))
+        pages = {page.url: entry for url, entry in named if (page := site.pages.find(url))}
+        if 2 * len(pages) > len(items[own]) > 1:
+            own.entries = {url: replace(entry, description="") for url, entry in pages.items()}
+            own.size = len(items[own])
 
 
 def _is_way_in(heading: str) -> bool:

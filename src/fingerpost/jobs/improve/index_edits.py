@@ -20,6 +20,7 @@ from fingerpost.lint.repairs import repair
 from fingerpost.lint.targets import State, is_gone, is_in_another_edition, state_of
 from fingerpost.lint.versions import versions_beside
 from fingerpost.site.base_url import is_absent_version
+from fingerpost.site.scope import single_slashes
 from fingerpost.site.site import Site
 from fingerpost.stats.verdict import TOKEN_MARGIN
 
@@ -68,8 +69,8 @@ def _may_be_beside(site: Site, url: str) -> bool:
     """In another version, which a folder cannot show. Such a link is neither fixed nor dropped."""
     if not site.scope.contains(url):
         return site.folder is not None and is_in_another_edition(site, url)
-    is_unplaced = site.base_inferred and is_absent_version(site, site.scope.top_of(url))
-    return is_unplaced or site.scope.top_of(url) in versions_beside(site)
+    top = site.scope.top_of(single_slashes(url))
+    return (site.base_inferred and is_absent_version(site, top)) or top in versions_beside(site)
 
 
 def _slips_of_links_out(site: Site) -> Counter[str]:
@@ -97,7 +98,7 @@ def edit_index(editing: EditTrials) -> None:
 
 def repair_entries(editing: EditTrials, checks: LinkChecks) -> None:
     site = editing.site
-    editing.attempt("mend-links", links.fix_links(site, editing.now.draft, checks), None)
+    _mend_links(editing, checks)
     dropped = links.drop_dead_links(site, editing.now.draft, checks)
     after = editing.evaluate(dropped.draft) if dropped else None
     # A dead link that lands on the site's menus may be the only way to some of its text.
@@ -107,6 +108,22 @@ def repair_entries(editing: EditTrials, checks: LinkChecks) -> None:
     editing.attempt("drop-dead-links", dropped, None, after)
     named = entries.name_untitled(site, editing.now.draft, is_untitled)
     editing.attempt("name-entries", named, None)
+
+
+def _mend_links(editing: EditTrials, checks: LinkChecks) -> None:
+    """Longer addresses may put a passage past a reader's budget. That alone refuses no repair.
+
+    The pages of links that stayed broken would be listed a second time.
+    """
+    if (mended := links.fix_links(editing.site, editing.now.draft, checks)) is None:
+        return
+    after = editing.evaluate(mended.draft)
+    changes = editing.changes(after, editing.draws.tuning).values()
+    is_gain = after.listed > editing.now.listed and sum(c.reached_change for c in changes) > 0
+    if is_gain and editing.harm(after):
+        editing.require("mend-links", mended, "the readers reach more than they lose", after)
+    else:
+        editing.attempt("mend-links", mended, None, after)
 
 
 def with_forgotten_pages(site: Site, draft: IndexDraft) -> Proposal | None:

@@ -7,6 +7,7 @@ from fingerpost.browser.candidates import text_response
 from fingerpost.browser.documents import document_of
 from fingerpost.core import urls, wording
 from fingerpost.core.responses import Kind, Response
+from fingerpost.formats.links import links_in
 from fingerpost.formats.llms_txt import parse_llms_txt
 from fingerpost.formats.tokens import count_tokens
 from fingerpost.generation.bundle import OUR_DESCRIPTION, WHOLE_BUNDLE, Bundle, has_own_words
@@ -178,7 +179,8 @@ class SiteEdits:
 
     def _linked_editions(self, others: EditionFiles) -> Proposal | None:
         root = self._draft.root
-        linked = {self._folder.name_of(urls.normalise(link.url) or "") for link in root.links}
+        paths = (self._site.scope.relative(url) for _, url in links_in(root.text, root.url))
+        linked = {self._folder.name_of(self._site.base_url + p[1:]) for p in paths if p[0] == "/"}
         # The owner's link may be to the same index as Markdown.
         stems = {name.rpartition(".")[0] for name in linked if name}
         new = [
