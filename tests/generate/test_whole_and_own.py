@@ -111,3 +111,21 @@ def test_a_mark_from_the_address_does_not_repeat_the_title(tmp_path):
     notes = {"/release_1.5/": "Release notes", "/release_1.6/": "Release notes"}
     found = outline(index_of(docs(tmp_path, PAGES | notes)))
     assert found["Pages"][-2:] == ["Release notes (1.5)", "Release notes (1.6)"]
+
+
+def test_a_page_that_the_menu_calls_by_a_release_stays_in_its_group(tmp_path):
+    guides = {"/v2/": "Moving to the new API", "/v3/": "Leaving threads behind"}
+    group = f"<li>Migration<ul>{items({'/v2/': 'v2.0.0', '/v3/': 'v3.0.0'})}</ul></li>"
+    menu = f"<nav><ul>{items(PAGES)}{group}</ul></nav>"
+    found = outline(index_of(docs(tmp_path, PAGES | guides, menu=menu)))
+    assert found["Migration"] == list(guides.values())
+
+
+def test_our_heading_is_in_traditional_characters_where_the_site_is(tmp_path):
+    titles = {"/": "總覽", "/setup/": "環境設定", "/data/": "資料與統計"}
+    menu = f"<nav><ul>{items(titles)}</ul></nav>"
+    pages = {
+        path: html(f"{title} | Acme", f"<h1>{title}</h1>{prose(path, 2)}", menu=menu, lang="zh")
+        for path, title in titles.items()
+    }
+    assert list(outline(index_of(write_site(tmp_path, built(BASE, pages))))) == ["頁面"]

@@ -352,8 +352,15 @@ class MenuTrails:
             page = None if urls.looks_like_twin(link.url) else self._site.pages.find(link.url)
             if page is None or page.url not in self._wanted or is_interface_text(link.label):
                 continue
-            if not is_edition_name(link.label) or fold(link.label) in fold(page.html.heading):
+            if not is_edition_name(link.label) or self._is_about(page, link):
                 yield page, link
+
+    def _is_about(self, page: Page, link: MenuLink) -> bool:
+        """Whether a link such as "v2.0" leads to a page on that release, and not to its docs."""
+        number = re.search(r"\d+", link.label)
+        is_its_file = number and number[0] in re.findall(r"\d+", page.stem.rpartition("/")[2])
+        is_an_entry = bool(is_its_file and link.trail) and page.stem not in self._folders.sizes
+        return is_an_entry or fold(link.label) in fold(page.html.heading)
 
 
 def _folder_of_most(pages: Sequence[Page]) -> str:

@@ -33,7 +33,7 @@ from fingerpost.generation.names import (
 from fingerpost.generation.sentences import Sentences
 from fingerpost.generation.site_name import name_of_site
 from fingerpost.generation.title_tags import TitleTags
-from fingerpost.generation.writing import has_other_script, language_shown_by
+from fingerpost.generation.writing import has_other_script, is_traditional, language_shown_by
 from fingerpost.site.content import front_page, is_housekeeping, why_not_content
 from fingerpost.site.locks import is_locked
 from fingerpost.site.origin import text_of
@@ -66,6 +66,8 @@ class Titles:
         self.language = language_of(declared, " ".join(self._headings))
         if self.language[:2] in ("", "en") and self._written_in not in ("", "en"):
             self.language = self._written_in  # a theme may say `en` of any site
+        if self.language == "zh" and is_traditional(" ".join(self._headings)):
+            self.language = "zh-hant"
         self.name = name_of_site(site, self.home, self._tags)
 
     @cached_property

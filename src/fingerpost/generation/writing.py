@@ -30,6 +30,9 @@ _LETTERS = {
     "uk": re.compile("[іїє]"),
     "ru": re.compile("[ыэ]"),
 }
+#: The same common characters, in the two ways of writing Chinese.
+_TRADITIONAL = re.compile("[設開關數時發與為說應資統單總覽環]")
+_SIMPLIFIED = re.compile("[设开关数时发与为说应资统单总览环]")
 _WORD = re.compile(r"[^\W\d_]+")
 _OTHER_SCRIPT = re.compile("[\u0370-\u1cff\u3040-\u9fff\uac00-\ud7af]")
 _PAGES, _CHARS = 15, 600
@@ -50,6 +53,10 @@ def is_foreign(text: str, language: str) -> bool:
         return not has_other_script(text)
     shown = _language_of(text, 2)
     return bool(language and shown) and (shown == "en") != (language == "en")
+
+
+def is_traditional(chinese: str) -> bool:
+    return len(_TRADITIONAL.findall(chinese)) > len(_SIMPLIFIED.findall(chinese))
 
 
 def has_other_script(text: str) -> bool:
