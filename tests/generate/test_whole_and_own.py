@@ -129,3 +129,15 @@ def test_our_heading_is_in_traditional_characters_where_the_site_is(tmp_path):
         for path, title in titles.items()
     }
     assert list(outline(index_of(write_site(tmp_path, built(BASE, pages))))) == ["頁面"]
+
+
+def test_english_pages_that_declare_chinese_get_english_headings(tmp_path):
+    text = "<p>This is the queue that you use for the jobs of your team, and it is fast: {}.</p>"
+    menu = f"<nav><ul>{items(PAGES)}</ul></nav>"
+    pages = {
+        path: html(
+            title, f"<h1>{title}</h1>{text.format(title)}{prose(path)}", menu=menu, lang="zh"
+        )
+        for path, title in {"/": "Acme", **PAGES}.items()
+    }
+    assert list(outline(index_of(write_site(tmp_path, built(BASE, pages))))) == ["Pages"]

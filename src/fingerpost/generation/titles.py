@@ -33,13 +33,20 @@ from fingerpost.generation.names import (
 from fingerpost.generation.sentences import Sentences
 from fingerpost.generation.site_name import name_of_site
 from fingerpost.generation.title_tags import TitleTags
-from fingerpost.generation.writing import has_other_script, is_traditional, language_shown_by
+from fingerpost.generation.writing import (
+    has_other_script,
+    is_foreign,
+    is_traditional,
+    language_shown_by,
+)
 from fingerpost.site.content import front_page, is_housekeeping, why_not_content
 from fingerpost.site.locks import is_locked
 from fingerpost.site.origin import text_of
 from fingerpost.site.pages import Page
 from fingerpost.site.site import Site
 
+#: In characters.
+_AN_OPENING = 300
 _BAR = re.compile(r" \| (?![^(\[（【]*[)\]）】])")
 _RELEASE = re.compile(r"\W*(v?\d+\.\d|unreleased)", re.I)
 _IDENTIFIER = re.compile(r"[\w.%:]+(-\w+)?")
@@ -66,9 +73,14 @@ class Titles:
         self.language = language_of(declared, " ".join(self._headings))
         if self.language[:2] in ("", "en") and self._written_in not in ("", "en"):
             self.language = self._written_in  # a theme may say `en` of any site
+        elif self._written_in == "en" and is_foreign(self._home_text(), self.language[:2]):
+            self.language = "en"  # a translation may keep the original's settings
         if self.language == "zh" and is_traditional(" ".join(self._headings)):
             self.language = "zh-hant"
         self.name = name_of_site(site, self.home, self._tags)
+
+    def _home_text(self) -> str:
+        return self.home.html.text[:_AN_OPENING] if self.home else ""
 
     @cached_property
     def _sentences(self) -> Sentences:
