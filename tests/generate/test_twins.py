@@ -407,7 +407,7 @@ CASES = {
     ),
     "a table with no head": (
         "<table><tr><td>a|b</td><td>10<sup>6</sup></td></tr><tr><td>c</td><td>d</td></tr></table>",
-        "|  |  |\n| --- | --- |\n| a\\|b | 10^6^ |\n| c | d |",
+        "|  |  |\n| --- | --- |\n| a\\|b | 10^{6} |\n| c | d |",
     ),
     "lines of code in a table": (
         "<table><tr><th>Old</th><th>New</th></tr><tr><td><pre>a\n b</pre></td><td>c</td></table>",

@@ -10,7 +10,6 @@ from fingerpost.generation.markdown.check.doubts import Doubt
 from fingerpost.generation.markdown.page import PageMarkdown, page_as_markdown, sample_of
 from fingerpost.generation.markup import href
 from fingerpost.generation.selection import twin_of
-from fingerpost.generation.titles import titles_of
 from fingerpost.site.pages import Page
 from fingerpost.site.site import Site
 from fingerpost.site.twins import advertised_twin, is_twin
@@ -62,13 +61,10 @@ def trusted_pages(site: Site, pages: Sequence[Page]) -> list[Page]:
 
 def _converted(site: Site, pages: Sequence[Page]) -> dict[str, PageMarkdown]:
     """All that have been converted so far, these among them, by page URL."""
-
-    def convert(page: Page) -> PageMarkdown:
-        return page_as_markdown(site, page, titles_of(site).options(page)[0])
-
     done = site.derive("markdown", dict[str, PageMarkdown])
     new = [page for page in pages if page.url not in done]
-    done.update(zip((page.url for page in new), map_on_cores(convert, new), strict=True))
+    converted = map_on_cores(lambda page: page_as_markdown(site, page), new)
+    done.update(zip((page.url for page in new), converted, strict=True))
     return done
 
 

@@ -8,6 +8,8 @@ import re
 FILLED_IN = "a.reference > .doc, a.reference > .std-ref, a.reference > .std-doc, .versionmodified"
 #: A formula that the build has drawn as a picture.
 DRAWN_FORMULA = "mjx-container"
+#: What holds a formula's TeX until a script draws it.
+UNDRAWN_FORMULA = ":is(span, div, p):is(.math, .arithmatex, .math-container, .katex):not(:has(*))"
 #: A drawing that only scales a slide, and holds its HTML.
 SLIDE = "[data-marpit-svg]"
 #: The empty element that an app's script would fill.
@@ -32,7 +34,9 @@ PARTS_BY_CLASS = {
     ),
     "code label": re.compile(r"lang"),
     "menu": re.compile(
-        r"(.*-)?(side-?(bar|nav)|navbar|toc|table-of-contents|pagination|pager)(-(?!include).*)?"
+        r"(?!(no|skip|hide-from|exclude-from)-toc$)"  # a heading that is kept out of the contents
+        r"(.*-)?(side-?(bar|nav)|navbar|toc|table-of-contents|pagination|pager)"
+        r"(-(?!include|exclude|ignore|skip|backref).*)?"
     ),
 }
 #: The same, among the spans of a line.
@@ -113,6 +117,7 @@ TITLE_WITHOUT_HEADING = ".headertitle > .title, .page-title:is(div, h2), #page-t
 #: And the pages that link here, a jump to the top or to a download, and a figure's dark copy.
 #: And a docstring's source, a button that is switched off, a feed's, and a tab's hidden anchor.
 #: And a package's links and authors, in the margin beside its home page's title.
+#: And a signature's tooltip, a notice that a page is untranslated, and a label over child pages.
 THEME_PARTS = (
     "summary.hideme, .toggle-details__summary, .page-header > .dont-index, .md-source-file,"
     "#doc-contributors, .vp-contributors, #doc-changelog, .vp-changelog-wrapper, .doc-backlinks,"
@@ -128,7 +133,8 @@ THEME_PARTS = (
     "figure:has(.only-light) + figure:has(.only-dark), a.docs-sourcelink,"
     "li:has(> a.btn.disabled:only-child:not([href])),"
     "a.btn.disabled:not([href], p *), a[class*=rss]:not(p *, li *),"
-    "main > .column-margin:has(section#links):has(+ section > h1),"
+    "main > .column-margin:has(section#links):has(+ section > h1), #pkgdown-sidebar,"
+    "div.fsdocs-tip, h1 + p.sl-flex, hr + h2.text-delta:not([id]),"
     "[role=tabpanel] > h3:first-child[style*='visibility:hidden']"
 )
 #: The place of a diagram, a formula, a video or an API's reference, which a script fills.

@@ -6,7 +6,7 @@ from unicodedata import name, normalize
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from fingerpost.core.generators.markup import DRAWN_FORMULA
+from fingerpost.core.generators.markup import DRAWN_FORMULA, UNDRAWN_FORMULA
 from fingerpost.formats.html import select
 from fingerpost.formats.main_text import words_of
 from fingerpost.generation.markdown.nodes import children, is_within, put_before, rewrite
@@ -51,10 +51,10 @@ def keep_formulas(tree: LexborHTMLParser) -> None:
         if number.parent is not None:
             put_before(number.parent, number.inner_html or "", "p")
             number.remove()
-    for node in reversed(select(tree, ":is(span, div):is(.math, .arithmatex):not(:has(*))")):
+    for node in reversed(select(tree, UNDRAWN_FORMULA)):
         text = words_of(node)
         found = _DELIMITED.fullmatch(text)
-        stands_alone = node.tag == "div" or text.startswith(("\\[", "$$"))
+        stands_alone = node.tag != "span" or text.startswith(("\\[", "$$"))
         node.inner_html = _formula((found[1] or found[2] or "") if found else text, stands_alone)
     if tree.body and tree.css_first(_TYPESETTER) and _IN_PROSE.search(tree.body.text()):
         _keep_in_prose(tree.body)

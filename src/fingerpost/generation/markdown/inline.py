@@ -27,6 +27,8 @@ _STYLED = (
     "input[type=checkbox]:is([disabled], [class*=task]):is(li > *, li > p > *):first-child"
 )
 _INDEX = re.compile(r"[\w+,−-]{1,12}")
+#: An ordinal's ending, a note's number in brackets, or a sign such as ® or *.
+_READS_UNRAISED = re.compile(r"st|nd|rd|th|\[.*\]|[*†‡§®©™°]*")
 #: A character that only an icon font can draw.
 _GLYPH = re.compile("[\ue000-\uf8ff]")
 _NO = re.compile(r"\b(x|xmark|times|close|cross|cancel)\b")
@@ -88,8 +90,8 @@ def _has_icon(node: LexborNode) -> bool:
 
 def mark_styles(main: LexborNode) -> None:
     """What is lowered, struck out or ticked off. Without a mark, log₂8 would read log28."""
-    for raised in reversed(main.css("sup:has(code)")):  # a name, and no power
-        rewrite(raised, f" {raised.inner_html}", "span")
+    for raised in reversed(main.css("sup:not(pre *, code *)")):
+        rewrite(raised, _as_raised(raised), "span")
     for node in reversed(select(main, _STYLED)):
         words = words_of(node)
         if node.tag in ("label", "input"):
@@ -101,6 +103,13 @@ def mark_styles(main: LexborNode) -> None:
             node.inner_html = f"<del>{node.inner_html}</del>"
         elif _INDEX.fullmatch(words) and node.prev and node.prev.text()[-1:].isalnum():
             node.replace_with(f"_{{{words}}}")
+
+
+def _as_raised(node: LexborNode) -> str:
+    html = node.inner_html or ""
+    if node.css_first("code") is not None:  # a name, and no power
+        return f" {html}"
+    return html if _READS_UNRAISED.fullmatch(words_of(node)) else f"^{{{html.strip()}}}"
 
 
 def plain_emphasis(main: LexborNode) -> None:

@@ -113,8 +113,10 @@ def _with_its_label(contents: LexborNode, main: LexborNode) -> list[LexborNode]:
     if letters(contents) > size or label is None or letters(label) > _LONGEST_LABEL:
         return [contents]
     # A heading is the list's own only if nothing else stands under it.
-    is_alone = after is None or after.tag in ("hr", "section", label.tag, "h2")
-    is_label = label.tag == "p" or (label.tag in ("h2", "h3", "h4") and is_alone)
+    is_alone = after is None or after.tag in ("hr", "section", label.tag, "h1", "h2")
+    is_heading = label.tag in ("h2", "h3", "h4") or label in main.css("h1")[1:]
+    is_named = words_of(label).lower() == "table of contents"
+    is_label = label.tag == "p" or (is_heading and (is_alone or is_named))
     is_sentence = words_of(label).endswith((".", "。")) or label.css_first("img, a[href^=http]")
     return [label, contents] if is_label and not is_sentence else [contents]
 

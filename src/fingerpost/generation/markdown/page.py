@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from html import escape, unescape
-from itertools import islice
+from itertools import islice, takewhile
 from typing import NamedTuple
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
@@ -75,6 +75,7 @@ from fingerpost.generation.markdown.theme import Theme, mark_written
 from fingerpost.generation.markdown.titles import (
     article_of,
     drop_above_title,
+    drop_logo,
     find_title,
     join_byline,
     lower_floated_links,
@@ -83,6 +84,9 @@ from fingerpost.generation.markdown.titles import (
     take_in_hero,
     take_title,
 )
+from fingerpost.generation.menus import read_menus
+from fingerpost.generation.names import by_its_file
+from fingerpost.generation.titles import titles_of
 from fingerpost.site.content import front_page
 from fingerpost.site.origin import text_of
 from fingerpost.site.pages import Page
@@ -101,6 +105,7 @@ _SPECIAL = re.compile(
     r"(?=[<&`*_(])(?:"  # so that plain letters are passed at once
     rf"<(code|kbd|samp|{VERBATIM})[ >].*?</\1>|<[^>_*`\]&]*+[_*`\]&][^>]*>"
     r"|(&lt;(?=[A-Za-z/!?])|&amp;(?=#?\w+;)|`|\*(?=[^\s<])|(?<=\*)\*"
+    r"|\*(?:(?=</?(?:strong|em|b|i)>)|(?<=strong>\*)|(?<=em>\*)|(?<=[</][bi]>\*))"
     r"|_(?<!\w_)_*(?=[^\s<])|(?<=\])\())",
     re.S,
 )
@@ -142,8 +147,9 @@ class PageMarkdown(NamedTuple):
     template: str = ""
 
 
-def page_as_markdown(site: Site, page: Page, title: str) -> PageMarkdown:
-    """Its main text. The first line is its heading or, where it has none, `title`."""
+def page_as_markdown(site: Site, page: Page) -> PageMarkdown:
+    """Its main text. The first line is the heading that names it, or else its name in an index."""
+    title, is_home = _name_of(site, page), page is front_page(site)
     theme, repeats, sample = site.derive("theme", lambda: _theme_of(site))
     main, base, shown, template = sample.pop(page) if page in sample else _main_text(site, page)
     if main is None:
@@ -151,7 +157,7 @@ def page_as_markdown(site: Site, page: Page, title: str) -> PageMarkdown:
     if b"<main" not in page.response.body:
         _drop_surroundings(main, site)
     _drop_banners(main, repeats)
-    _drop_closing_pictures(main, repeats)
+    _drop_usual_pictures(main, repeats)
     _drop_repeats(main, site, page)
     theme.remove_from(main)
     find_tables(main)
@@ -179,11 +185,22 @@ def page_as_markdown(site: Site, page: Page, title: str) -> PageMarkdown:
     mark_titles(main)
     nest_folds(main)
     plain_tables(main)
-    text = _converted(f"<h1>{escape(take_title(main, title))}</h1>{main.inner_html}")
+    title = take_title(main, title, None if is_home else titles_of(site).name)
+    text = _converted(f"<h1>{escape(title)}</h1>{main.inner_html}")
     text = _without_stubs(text, repeats)
-    is_home = page is front_page(site)
     doubt = doubt_about(site, page, text, shown, repeats, is_home=is_home)
     return PageMarkdown(text, doubt, template)
+
+
+def _name_of(site: Site, page: Page) -> str:
+    """A page with no heading and no `<title>` of its own may have a name in its menu."""
+    titles = titles_of(site)
+    names = titles.options(page)
+    if page.html.heading or names != [by_its_file(page)]:
+        return names[0]
+    menus = read_menus(LexborHTMLParser(text_of(page.response)), page.url)
+    own = (link for menu in menus for link in menu if site.pages.find(link.url) is page)
+    return titles.options(page, next((link.label for link in own if not link.is_inner), ""))[0]
 
 
 def _main_text(site: Site, page: Page) -> _MainText:
@@ -215,6 +232,7 @@ def _main_text(site: Site, page: Page) -> _MainText:
         main = article_of(main)
         drop_controls(main, page.url)
         drop_own_contents(main)
+        drop_logo(main, page.html.title)
         find_title(main, page.html.title)
         name_callouts(main)
         drop_above_title(main)
@@ -307,11 +325,11 @@ def _drop_banners(main: LexborNode, repeats: Repeats) -> None:
     remove_all(above)
 
 
-def _drop_closing_pictures(main: LexborNode, repeats: Repeats) -> None:
-    """A box of pictures alone that ends nearly every page, such as codes to scan."""
-    for box in reversed(children(main)):
-        if letters(box):
-            break
+def _drop_usual_pictures(main: LexborNode, repeats: Repeats) -> None:
+    """Pictures alone that open or end nearly every page, such as a banner or codes to scan."""
+    closing = takewhile(lambda box: not letters(box), reversed(children(main)))
+    opening = (box for box in main.css("h1 + *")[:1] if not letters(box))
+    for box in {box.mem_id: box for box in (*closing, *opening)}.values():
         names = {name_of_file(image.attrs.get("src") or "") for image in box.css("img")}
         if names and names <= repeats.nearly_all:
             box.remove()

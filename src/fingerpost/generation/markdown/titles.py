@@ -8,6 +8,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 from fingerpost.core.generators.markup import TITLE_WITHOUT_HEADING
 from fingerpost.formats.html import select
 from fingerpost.formats.main_text import words_of
+from fingerpost.formats.passages import fold
 from fingerpost.generation.markdown.blocks import is_callout
 from fingerpost.generation.markdown.nodes import (
     HEADINGS,
@@ -24,6 +25,7 @@ from fingerpost.generation.markdown.nodes import (
     rewrite,
 )
 from fingerpost.generation.menus import clean_label
+from fingerpost.generation.names import agree
 
 #: A first-level heading after more letters than this, links aside, opens a part of the page.
 _ABOVE = 200
@@ -65,6 +67,16 @@ def article_of(main: LexborNode) -> LexborNode:
     if article.css_first("h1") is None and (heading := main.css_first("h1")):
         put_before(articles[0].first_child, heading.inner_html or "", "h1")
     return article
+
+
+def drop_logo(main: LexborNode, page_title: str) -> None:
+    """A first heading that leads to another page, above the one that the browser's tab says."""
+    headings = main.css("h1")
+    link = headings[0].css_first("a[href]:not([href*='#'])") if len(headings) > 1 else None
+    if link and words_of(link) == words_of(headings[0]):
+        is_titled = clean_label(headings[1].text()) in _TITLE_PARTS.split(page_title)
+        if is_titled or (is_within(link, "header") and link.attrs.get("href") == "/"):
+            rewrite(headings[0], headings[0].inner_html or "")
 
 
 def find_title(main: LexborNode, page_title: str) -> None:
@@ -126,11 +138,15 @@ def join_byline(main: LexborNode) -> None:
     rewrite(row, re.sub(r"(\s|</?div\b[^>]*>)+", " ", row.inner_html or ""), "p")
 
 
-def take_title(main: LexborNode, otherwise: str) -> str:
-    """The heading that opens the page. Any other of the first level then goes down by one."""
-    title = _take_heading(main) or otherwise
+def take_title(main: LexborNode, name: str, site_name: str | None) -> str:
+    """The heading that opens the page, or else `name`. Other first-level headings go down by one.
+
+    The home page has no `site_name`, since any heading may be its title.
+    """
+    is_named = site_name is None or not _heads_another_thing(main, name, site_name)
+    title = (_take_heading(main) if is_named else "") or name
     for heading in select(main, HEADINGS)[:1]:
-        if clean_label(heading.text()) != title:
+        if fold(clean_label(heading.text())) != fold(title):
             break
         if heading.tag == "h1" or _opening(main, heading).startswith(words_of(heading)):
             heading.remove()
@@ -141,6 +157,15 @@ def take_title(main: LexborNode, otherwise: str) -> str:
         for heading in reversed(select(main, "h1, h2, h3, h4, h5")):
             rewrite(heading, heading.inner_html or "", f"h{int((heading.tag or 'h1')[1]) + 1}")
     return title
+
+
+def _heads_another_thing(main: LexborNode, name: str, site_name: str) -> bool:
+    """Whether the first `<h1>` is the site's name or that of one section, and not the page's."""
+    headings = main.css("h1")
+    said = [fold(clean_label(heading.text())) for heading in headings[:2]]
+    if not said or not said[0] or fold(name) in said or agree(said[0], fold(name)):
+        return False
+    return len(said) > 1 or said[0] == fold(site_name) or main.css_first(HEADINGS) != headings[0]
 
 
 def _opening(main: LexborNode, heading: LexborNode) -> str:

@@ -41,7 +41,7 @@ _READING_TIME = re.compile(r"\d(min|мин|分[钟鐘で]|분)")
 #: From a footnote, or to the top.
 _WAYS_BACK = "↩↑⤴⬆"
 #: A sentence, a name with its value, a formula or a footnote's number needs no place to be read.
-_STANDS_ALONE = re.compile(r".*[.!?。！？–—]|.+[:：].*|.*\$.+\$.*|[\[(]\w+[\])]|\^\d+\^.+")
+_STANDS_ALONE = re.compile(r".*[.!?。！？–—]|.+[:：].*|.*\$.+\$.*|[\[(]\w+[\])]|\^\{\d+\}.+")
 
 
 def widgets(shown: Shown, twin: Rendered, repeats: Repeats) -> Iterator[Doubt]:
@@ -105,6 +105,8 @@ def unexplained_lines(
     under_titles = cache(lambda: _under_titles(twin))
     for text, line in twin.lines:
         again = min(counts[text], len(shown.targets.get(text, ())))
+        if again > 1 and twin.runs[-1] == text and not READ_MORE.fullmatch(text):
+            continue  # it ends the last part too, so each stands with the part that it is about
         if again > 1 and text not in shown.prose and _is_link_over_heading(line):
             yield Doubt("interface text", text)
         if (
@@ -200,7 +202,8 @@ def landing(shown: Shown, twin: Rendered, repeats: Repeats, is_home: bool) -> It
     is_listing = not is_home and _is_listing(twin)
     if not (is_home or shown.has_hero or is_listing):
         return
-    if shown.has_hero or shown.has_cards or is_listing:
+    has_cards = not shown.home_cards.isdisjoint(twin.runs)  # and not only a theme's dialog
+    if shown.has_hero or has_cards or is_listing:
         yield Doubt("a landing page", "a hero, cards, buttons or posts")
     for text in (*_loose_lines(shown, twin).values(), *sorted(filter(twin.has, shown.boxed))):
         if text not in twin.languages and text not in repeats.some:

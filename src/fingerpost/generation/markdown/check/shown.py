@@ -78,8 +78,8 @@ class Shown:
     #: As spelled: the words of two boxes that only a style sheet keeps apart, run together.
     joints: set[str]
     has_hero: bool
-    #: Whether it is the home page, and has cards, a grid, or links that are drawn as buttons.
-    has_cards: bool
+    #: On the home page: the longest run of each card, grid, or link that is drawn as a button.
+    home_cards: set[str]
     #: Below the title: the words on buttons that choose no panel, and the name of each field.
     controls: set[str]
     #: Those of them that stand on a block of code, or end the page.
@@ -188,7 +188,8 @@ def shown_on(tree: LexborHTMLParser, *, is_home: bool = False) -> Shown:
     stressed = flow.stressed_in(main) if choices else set()
     has_hero = main.css_first(_HERO) is not None
     boxes = main.css(_CARDS) if is_home else []
-    has_cards = any(node.text().strip() and node.css_first("h1") is None for node in boxes)
+    in_cards = (runs_of(node) for node in boxes if node.css_first("h1") is None)
+    home_cards = {max(runs, key=len) for runs in in_cards if runs}
     with_anchors = flow.anchored_headings(main)
     written, runs, prose = flow.written_in(main), runs_of(main), flow.prose_in(main, with_anchors)
     headings, ends = flow.headings_in(main, with_anchors), flow.ends_in(main)
@@ -212,7 +213,7 @@ def shown_on(tree: LexborHTMLParser, *, is_home: bool = False) -> Shown:
         outside=outside,
         joints=joints,
         has_hero=has_hero,
-        has_cards=has_cards,
+        home_cards=home_cards,
         controls=controls,
         tools=tools,
         in_lines=in_lines,

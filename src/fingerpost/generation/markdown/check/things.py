@@ -12,7 +12,7 @@ from fingerpost.generation.markdown.rendered import Rendered, next_element, sque
 _PRESSED = "summary *, label *, [role=tab] *, a[href^='#'] *"
 _FILES = (
     ":is(iframe, canvas, object, embed, video, audio, progress, meter, img)"
-    f":not(object *, video *, button [src$=svg], {_PRESSED})"
+    f":not(object *, video *, h1 img, button [src$=svg], {_PRESSED})"
 )
 _DRAWINGS = (
     ":is(svg, iconify-icon, i[class]:empty, span[class*=icon]:empty)"

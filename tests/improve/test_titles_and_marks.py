@@ -1,0 +1,92 @@
+"""A twin has its page's name, all of its headings, and marks that render as the page does."""
+
+import pytest
+
+from fingerpost.generation.twins import doubt_of, markdown_of
+from fingerpost.site.opening import open_site
+from tests.generate.helpers import docs
+from tests.generate.kinds import prose
+from tests.improve.test_authors_text import twin_of_first
+from tests.improve.test_whole_copies import PAGES
+from tests.sites import BASE, write_site
+
+
+def twin_of_page(folder, html, path):
+    site = docs(folder, {**PAGES, f"/{path}": "Kettles"})
+    write_site(site, {f"{path}index.html": html.format(text=prose("Kettles", 2))})
+    with open_site(site) as opened:
+        page = opened.pages.find(BASE + path)
+        return markdown_of(opened, page), doubt_of(opened, page)
+
+
+@pytest.mark.parametrize(
+    ("main", "headings"),
+    [
+        ("<header><h1><a href=/>Potworks</a></h1></header><h1>Boiling</h1>{text}", []),
+        ("<h2>Boiling</h2><p>Briefly.</p><h1>Samples</h1>{text}", ["## Samples"]),
+        ("<h1>Needs</h1>{text}<h1>Steps</h1><p>Boil.</p>", ["## Needs", "## Steps"]),
+        (
+            "<h1>Boiling</h1>{text}<h1>Sisältö</h1><ol><li><a href=#s>Steps</a></ol>"
+            "<h1 id=s>Steps</h1><p>Boil.</p>",
+            ["## Steps"],
+        ),
+    ],
+)
+def test_a_logo_or_a_sections_heading_is_not_the_title(tmp_path, main, headings):
+    text, _ = twin_of_page(tmp_path, f"<title>Boiling</title><main>{main}</main>", "boiling/")
+    assert [line for line in text.split("\n") if line[:1] == "#"] == ["# Boiling", *headings]
+
+
+def test_a_page_with_no_heading_or_title_has_its_name_in_the_menu(tmp_path):
+    links = "<li><a href=/p0/>Part 0</a><li><a href=/p1/>Part 1</a><li><a href=/ktl/>Kettles</a>"
+    text, _ = twin_of_page(tmp_path, f"<nav><ul>{links}</ul></nav><main>{{text}}</main>", "ktl/")
+    assert text.startswith("# Kettles\n")
+
+
+@pytest.mark.parametrize(
+    ("html", "markdown"),
+    [
+        ("<h2 class=no_toc>Lids</h2><p>They fit.</p>", "## Lids\n"),
+        ("<h2><a class=toc-backref href=#id1>Lids</a></h2><p>They fit.</p>", "## Lids\n"),
+        ("<p>Up to 2<sup>n - 1</sup> - 1 pots.</p>", "2^{n - 1} - 1"),
+        ("<p>The 4<sup>th</sup> Pot<sup>®</sup> fits.</p>", "The 4th Pot® fits."),
+        ("<p><strong>* Hot lid.</strong></p>", r"**\* Hot lid.**"),
+        ("<p><em>Hot lid*</em></p>", r"*Hot lid\**"),
+        (r"<p class=math-container>\[a_1 \, b\]</p>", r"$$a_1 \, b$$"),
+        (r"<p>So <span class=katex>\(\pi\)</span> pots.</p>", r"So $\pi$ pots."),
+    ],
+)
+def test_a_heading_or_a_mark_is_kept(tmp_path, html, markdown):
+    text, why = twin_of_first(tmp_path, lambda n: "{text}" + html * (not n))
+    assert markdown in text and why is None
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        "<p class=sl-flex><span>Teema</span></p>{text}",
+        "<p><img src=/Teema.png alt=a></p>{text}",
+        "{text}<div class=fsdocs-tip>Teema</div>",
+        "{text}<div id=pkgdown-sidebar><h2>Teema</h2><p>MIT</p></div>",
+    ],
+)
+def test_a_notice_a_banner_a_tooltip_or_a_side_panel_goes(tmp_path, html):
+    text, why = twin_of_first(tmp_path, lambda n: html if "img" in html or not n else "{text}")
+    assert "Teema" not in text and why is None
+
+
+def test_a_link_that_ends_every_part_is_the_authors(tmp_path):
+    part = "<h2>Pot {0}</h2><pre>pot({0})</pre><a href=https://git.example/{0}>Lähde</a>".format
+    parts = "".join(map(part, range(3)))
+    text, why = twin_of_first(tmp_path, lambda n: "{text}" + parts * (not n))
+    assert text.count("[Lähde]") == 3 and why is None
+
+
+def test_a_dialogs_card_does_not_make_a_home_page_a_landing_page(tmp_path):
+    dialog = "<div class=modal><div class=modal-card><p>Asetukset</p></div></div>"
+    site = docs(tmp_path, PAGES)
+    for path, title in {"": "Pots", **{f"p{n}/": t for n, t in enumerate(PAGES.values())}}.items():
+        html = f"<title>{title}</title><article><h1>{title}</h1>{prose(title, 2)}</article>{dialog}"
+        write_site(site, {f"{path}index.html": html})
+    with open_site(site) as opened:
+        assert doubt_of(opened, opened.pages.find(BASE)) is None
