@@ -76,10 +76,10 @@ def test_a_notice_a_banner_a_tooltip_or_a_side_panel_goes(tmp_path, html):
 
 
 def test_a_link_that_ends_every_part_is_the_authors(tmp_path):
-    part = "<h2>Pot {0}</h2><pre>pot({0})</pre><a href=https://git.example/{0}>Lähde</a>".format
+    part = "<h2>Pot {0}</h2><pre>pot({0})</pre><a href=https://g.test/{0}>View Source</a>".format
     parts = "".join(map(part, range(3)))
     text, why = twin_of_first(tmp_path, lambda n: "{text}" + parts * (not n))
-    assert text.count("[Lähde]") == 3 and why is None
+    assert text.count("[View Source]") == 3 and why is None
 
 
 def test_a_dialogs_card_does_not_make_a_home_page_a_landing_page(tmp_path):
@@ -90,3 +90,41 @@ def test_a_dialogs_card_does_not_make_a_home_page_a_landing_page(tmp_path):
         write_site(site, {f"{path}index.html": html})
     with open_site(site) as opened:
         assert doubt_of(opened, opened.pages.find(BASE)) is None
+
+
+def test_a_banner_above_every_title_goes(tmp_path):
+    site = docs(tmp_path, PAGES)
+    for n, title in enumerate(PAGES.values()):
+        main = f"<p><img src=/banner.png alt=a></p><h1>{title}</h1>{prose(title, 2)}"
+        write_site(site, {f"p{n}/index.html": f"<title>{title}</title><main>{main}</main>"})
+    with open_site(site) as opened:
+        page = opened.pages.find(f"{BASE}p0/")
+        assert "banner" not in markdown_of(opened, page) and doubt_of(opened, page) is None
+
+
+@pytest.mark.parametrize(
+    ("html", "kept"),
+    [
+        (
+            "<p>The pots are:</p><ul><li><a href=#t>Tin</a></ul><h2 id=t>Tin</h2><p>Light.</p>",
+            "The pots are:\n\n- Tin\n",
+        ),
+        ("<p>Boil.</p><footer class=meta>9/4/2021, 3:03:54 PM</footer>", "Boil.\n"),
+    ],
+)
+def test_an_announced_list_or_a_footers_timestamp_costs_no_twin(tmp_path, html, kept):
+    text, why = twin_of_first(tmp_path, lambda n: "{text}" + html * (not n))
+    assert kept in text and why is None
+
+
+def test_a_heading_over_a_demo_that_is_still_loading_costs_the_twin(tmp_path):
+    demo = "<h2>Demo</h2><div><div class=loading-text>loading</div></div><h2>Lids</h2><p>Fit.</p>"
+    _, why = twin_of_first(tmp_path, lambda n: "{text}" + demo * (not n))
+    assert why == "an example that a script draws"
+
+
+def test_the_rows_of_an_opened_table_are_ruled_apart(tmp_path):
+    row = "<tr><td>{0}<td><pre>fill({0})\nboil()</pre>".format
+    table = f"<table><tr><th>Pot<th>Use{row('tin')}{row('clay')}</table>"
+    text, why = twin_of_first(tmp_path, lambda n: "{text}" + table * (not n))
+    assert "```\n\n---\n\n**Pot**\n\nclay" in text and why is None

@@ -157,9 +157,13 @@ def _rows(table: LexborNode) -> list[list[LexborNode]]:
 def _opened_out(table: LexborNode, rows: list[list[LexborNode]], has_head: bool) -> str:
     names = [bold_line(cell) for cell in rows[0]] if has_head else []
     captions = [f"<p>{part.inner_html}</p>" for part in children(table) if part.tag == "caption"]
-    return "".join(captions) + "".join(
+    between = "<hr>" if len(names) > 1 else ""  # or one row's last cell would run into the next
+    return "".join(captions) + between.join(_opened_row(row, names) for row in rows[has_head:])
+
+
+def _opened_row(row: list[LexborNode], names: list[str]) -> str:
+    return "".join(
         f"{names[n] if len(names) == len(row) else ''}<div>{cell.inner_html}</div>"
-        for row in rows[has_head:]
         for n, cell in enumerate(row)
         if words_of(cell) or cell.css_first("img")
     )

@@ -117,6 +117,8 @@ def _with_its_label(contents: LexborNode, main: LexborNode) -> list[LexborNode]:
     is_heading = label.tag in ("h2", "h3", "h4") or label in main.css("h1")[1:]
     is_named = words_of(label).lower() == "table of contents"
     is_label = label.tag == "p" or (is_heading and (is_alone or is_named))
+    if label.tag == "p" and re.search(r" \S+ .*:\Z", words_of(label)):
+        return []  # the author's sentence, which the list completes
     is_sentence = words_of(label).endswith((".", "。")) or label.css_first("img, a[href^=http]")
     return [label, contents] if is_label and not is_sentence else [contents]
 

@@ -328,11 +328,13 @@ def _drop_banners(main: LexborNode, repeats: Repeats) -> None:
 def _drop_usual_pictures(main: LexborNode, repeats: Repeats) -> None:
     """Pictures alone that open or end nearly every page, such as a banner or codes to scan."""
     closing = takewhile(lambda box: not letters(box), reversed(children(main)))
-    opening = (box for box in main.css("h1 + *")[:1] if not letters(box))
-    for box in {box.mem_id: box for box in (*closing, *opening)}.values():
+    opening = (box for box in main.css("h1 + *, p:has(+ h1)")[:2] if not letters(box))
+    found = []
+    for box in (*closing, *opening):
         names = {name_of_file(image.attrs.get("src") or "") for image in box.css("img")}
         if names and names <= repeats.nearly_all:
-            box.remove()
+            found.append(box)
+    remove_all(found)
 
 
 def _drop_surroundings(main: LexborNode, site: Site) -> None:

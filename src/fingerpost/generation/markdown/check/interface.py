@@ -9,6 +9,7 @@ from selectolax.lexbor import LexborNode
 
 from fingerpost.core.generators.markup import FOLD_LABEL, INTERFACE_WORDS, READ_MORE
 from fingerpost.generation.markdown.check.doubts import (
+    FULL_ADDRESS,
     ICON_NAME,
     LEVELS,
     YEAR,
@@ -56,7 +57,8 @@ def interface_text(shown: Shown, twin: Rendered, repeats: Repeats) -> Iterator[D
     """A line that is no author's paragraph, and reads as a control or opens or ends most pages."""
     ends = {node.mem_id for node in twin.tree.css("h1 + p, body > p:nth-last-child(-n+2)")}
     for text, node in twin.lines:
-        if text not in shown.written and node.css_first("strong, code") is None:
+        is_authors = text in shown.written or _ends_each_part(text, shown, twin)
+        if not is_authors and node.css_first("strong, code") is None:
             is_everywhere = node.mem_id in ends and text in repeats.most and not _names_next(node)
             if is_everywhere or INTERFACE_WORDS.fullmatch(text):
                 yield Doubt("interface text", text)
@@ -78,7 +80,8 @@ def interface_text(shown: Shown, twin: Rendered, repeats: Repeats) -> Iterator[D
             yield Doubt("interface text", text)
     # Even in bold, a control's label gives itself away by coming again and again.
     for text, count in Counter(text for text, _ in twin.lines).items():
-        if count >= _AGAIN and INTERFACE_WORDS.fullmatch(text) and FOLD_LABEL.fullmatch(text):
+        is_label = count >= _AGAIN and FOLD_LABEL.fullmatch(text)
+        if is_label and INTERFACE_WORDS.fullmatch(text) and not _ends_each_part(text, shown, twin):
             yield Doubt("interface text", text)
 
 
@@ -105,8 +108,8 @@ def unexplained_lines(
     under_titles = cache(lambda: _under_titles(twin))
     for text, line in twin.lines:
         again = min(counts[text], len(shown.targets.get(text, ())))
-        if again > 1 and twin.runs[-1] == text and not READ_MORE.fullmatch(text):
-            continue  # it ends the last part too, so each stands with the part that it is about
+        if _ends_each_part(text, shown, twin):
+            continue
         if again > 1 and text not in shown.prose and _is_link_over_heading(line):
             yield Doubt("interface text", text)
         if (
@@ -130,6 +133,13 @@ def unexplained_lines(
             is_odd = is_odd and (counts[text] >= _AGAIN or line.mem_id not in under_titles())
         if is_odd:
             yield Doubt("interface text", text)
+
+
+def _ends_each_part(text: str, shown: Shown, twin: Rendered) -> bool:
+    """Links with one text, such as to each sample's source. The last of them ends the page."""
+    if twin.runs[-1] != text or twin.runs.count(text) < 2 or READ_MORE.fullmatch(text):
+        return False
+    return any(map(FULL_ADDRESS.match, shown.targets.get(text, ())))
 
 
 def _is_link_over_heading(line: LexborNode) -> bool:

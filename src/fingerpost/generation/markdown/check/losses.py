@@ -1,5 +1,6 @@
 """What a page shows and its twin lacks."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 
@@ -33,6 +34,8 @@ from fingerpost.site.site import Site
 
 #: Over a list of the page's own headings, and over code in no language.
 _LABELS = ("contents", "tableofcontents", "text", "plaintext")
+#: When the page was last changed, to the second.
+_TIMESTAMP = re.compile(r"[\d/.,-]{6,11}\D{0,2}\d\d?:\d\d:\d\d\D{0,2}")
 
 
 def lost_examples(shown: Shown, twin: Rendered) -> Iterator[Doubt]:
@@ -45,11 +48,6 @@ def lost_examples(shown: Shown, twin: Rendered) -> Iterator[Doubt]:
         kept = {name_of_file(link.attrs.get("href") or "") for link in twin.tree.css("a")}
         if {*map(name_of_file, shown.targets[text])} - kept - {"", ".", ".."}:
             yield Doubt("a link lost", text)
-    for heading in twin.tree.css("h2, h3, h4") if shown.over_widgets else ():
-        after, text = next_element(heading), only_words(squeezed(heading.text()))
-        is_bare = after is None or (after.tag in LEVELS and str(after.tag) <= str(heading.tag))
-        if is_bare and text in shown.over_widgets:
-            yield Doubt("an example that a script draws", text)
 
 
 def lost_cards(page_url: str, shown: Shown, twin: Rendered) -> Iterator[Doubt]:
@@ -119,7 +117,7 @@ def lost_text(site: Site, shown: Shown, twin: Rendered, repeats: Repeats) -> Ite
         told = (run for run in runs if len(run) > SHORT and run not in repeats.some)
         if markup not in repeats.some or sum(not twin.has(run) for run in told) > 2:
             for run in (run for run in runs if run not in repeats.some and not twin.has(run)):
-                if not (is_control(run) or names_a_page(site, run)):
+                if not (is_control(run) or names_a_page(site, run) or _TIMESTAMP.fullmatch(run)):
                     yield Doubt("text lost at an end", run)
     if not missing:
         return
@@ -212,3 +210,8 @@ def lost_pictures(shown: Shown, twin: Rendered, repeats: Repeats) -> Iterator[Do
     for thing in sorted(lost_things(shown.things, twin), key=lambda thing: not thing.is_word):
         if thing.markup not in repeats.most:
             yield Doubt("a frame, a picture or an icon lost", thing.markup, not thing.is_word)
+    for heading in twin.tree.css("h2, h3, h4") if shown.over_widgets else ():
+        after, text = next_element(heading), only_words(squeezed(heading.text()))
+        is_bare = after is None or (after.tag in LEVELS and str(after.tag) <= str(heading.tag))
+        if is_bare and text in shown.over_widgets:
+            yield Doubt("an example that a script draws", text, has_all_text=True)

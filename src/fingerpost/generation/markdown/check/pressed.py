@@ -17,6 +17,7 @@ from fingerpost.generation.markdown.rendered import (
 )
 
 _FIELDS = "select, textarea, input:not([type=radio], [type=checkbox], [type=hidden])"
+_LIVE = "button, canvas, iframe[src=''], div[class*=loading]"
 _SEARCH_FRAMES = "iframe[src*='/search']"
 
 
@@ -62,10 +63,12 @@ def switches_in(main: LexborNode) -> set[str]:
 
 def headings_over_widgets(main: LexborNode) -> set[str]:
     found = set()
-    for heading in main.css("h2, h3, h4") if main.css_first("button, canvas") else ():
+    for heading in main.css("h2, h3, h4") if main.css_first(_LIVE) else ():
         box = next_element(heading)
-        if box is None or box.tag != "div" or box.css_first("button, canvas") is None:
+        if box is not None and box.tag == "p" and box.first_child is None:  # the box has closed it
+            box = next_element(box)
+        if box is None or box.tag != "div" or box.css_first(_LIVE) is None:
             continue
-        if box.css_first("p, pre, table, img, li, a, code, iframe, video") is None:
+        if box.css_first("p, pre, table, img, li, a, code, iframe:not([src='']), video") is None:
             found.add(only_words(squeezed(heading.text())))
     return found
