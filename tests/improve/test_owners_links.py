@@ -85,3 +85,13 @@ def test_a_repair_that_costs_one_reader_a_passage_lists_no_page_twice(tmp_path, 
     )
     run(site)
     assert indexes(site).count("/use/Set%20up%20") == indexes(site).count("/use/Set") == 6
+
+
+@pytest.mark.parametrize("second", ["  - Markdown: {}\n", "- [The same as Markdown]({})\n"])
+def test_a_page_that_is_listed_beside_its_twin_keeps_both_links(tmp_path, second):
+    both = listing(USING[:1]) + second.format(f"{BASE}use/0/index.md")
+    site = docs(tmp_path, dict(USING), {"llms.txt": f"# Acme\n\n## Docs\n\n{listing(USING)}"})
+    run(site)
+    (site / "llms.txt").write_text(f"# Acme\n\n## Docs\n\n{both}{listing(USING[1:])}")
+    run(site)
+    assert f"{both}- [use 1]({BASE}use/1/index.md)" in indexes(site)

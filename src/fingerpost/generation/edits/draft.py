@@ -195,23 +195,30 @@ def own_page(site: Site, link: Link, page: Page) -> str:
 
 
 def kept_apart(site: Site, draft: IndexDraft) -> set[str]:
-    """The URLs of the entries that work, and that a redirect or a copy makes another entry's page.
+    """The URLs of the entries that work, and must not change, since two links would then be one.
 
-    They are never changed, since the two entries would then be one.
+    Such an entry is another's page by a redirect or as a copy, or its twin is listed as well.
     """
     ways: dict[Page, dict[str, str]] = defaultdict(dict)
-    for entry in (entry for index in draft.indexes for entry in listings(index)):
-        if (page := page_of(site, entry)) and site.scope.on_host(url := entry.links[0].url):
+    with_twin: set[Page | None] = set()
+    for index in draft.indexes:
+        lines = Lines(index)
+        for entry in listings(index):
+            if not ((page := page_of(site, entry)) and site.scope.on_host(entry.links[0].url)):
+                continue
+            url = entry.links[0].url
             beside = site.pages.among_pages(site.scope.own(urls.normalise(url) or url))
             ways[page][url] = urls.page_stem(beside)
-    return {
-        url
-        for page, stems in ways.items()
-        for url, stem in stems.items()
-        if len(set(stems.values())) > 1
-        and stem != urls.page_stem(page.url)
-        and site.exists(site.snapshot.visit(url))
-    }
+            nested = links_in(lines.between(entry.end_line + 1, lines.block_end(entry)), index.url)
+            twins = filter(urls.looks_like_twin, [url, *(each.url for each in nested)])
+            with_twin.update({page} & set(map(site.pages.find, twins)))
+    found = set[str]()
+    for page, stems in ways.items():
+        if len(set(stems.values())) > 1:
+            found.update(url for url, stem in stems.items() if stem != urls.page_stem(page.url))
+        if page in with_twin:
+            found.update(url for url in stems if not urls.looks_like_twin(url))
+    return {url for url in found if site.exists(site.snapshot.visit(url))}
 
 
 def is_guidance(text: str) -> bool:
