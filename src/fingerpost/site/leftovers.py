@@ -204,9 +204,9 @@ def _has_moved(page: Page) -> bool:
 
 def _is_sample_post(page: Page) -> bool:
     """A blog links to every post, so the text decides."""
-    opening = [text for kind, text in page.html.blocks[:20] if kind == "paragraph"][:3]
-    is_filler = STARTER_PATH.search(page.stem) and FILLER.search("".join(opening))
-    return bool(is_filler) or any(map(STARTER_POST.match, opening))
+    opening = next((text for kind, text in page.html.blocks[:20] if kind == "paragraph"), "")
+    is_filler = STARTER_PATH.search(page.stem) and FILLER.search(opening)
+    return bool(is_filler or STARTER_POST.match(opening))
 
 
 def _kind(page: Page) -> str:
