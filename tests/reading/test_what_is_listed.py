@@ -409,6 +409,13 @@ def test_a_copy_that_nothing_links_to_is_named(tmp_path):
     assert "copies of other pages: /b/database/" in cautions(tmp_path)
 
 
+def test_a_renamed_page_is_listed_once_though_a_link_still_leads_to_its_old_name(tmp_path):
+    text, paths = f"<h1>Schema</h1>{prose('schema', 3)}", ["/db-schema/", "/db_schema/"]
+    pages = {path: doc("Schema", f"<nav>{path}</nav>", main=text) for path in paths}
+    home = doc("Welcome", f"{MENU}<nav>{links(('Schema', path) for path in paths)}</nav>")
+    assert listed(beside_the_menu(tmp_path, pages | {"/": home})) == {"/db-schema/"}
+
+
 def test_a_first_chapter_and_the_front_page_that_repeats_it_are_one_page(tmp_path):
     text = f"<h1>Intro</h1>{prose('intro', 3)}"
     menu = MENU + f"<nav>{links([('Home', '/'), ('Intro', '/intro/')])}</nav>"
@@ -465,10 +472,11 @@ def test_a_short_page_that_only_lacks_a_link_is_named_however_short(tmp_path):
         ("blog/tags/news", prose("tag", 3), False),
         ("blog/first-blog-post", "<div>Ada</div>" * 7 + "<p>Lorem ipsum dolor</p>" * 2, False),
         ("report", f"<h2>acme coverage - 87.5%</h2>{prose('code', 3)}", False),
+        ("later", "<p>← <a href='/topic-1/'>One</a> <a href='/topic-2/'>Two</a> →</p>", False),
         ("news", f"<p>即将推出{'新的队列功能，' * 7}</p>", True),
     ],
 )
-def test_what_a_page_in_the_menu_is_does_not_hang_on_its_language(tmp_path, path, body, is_listed):
+def test_a_menu_does_not_decide_what_a_page_is(tmp_path, path, body, is_listed):
     assert bool(listed(in_the_menu(tmp_path, {path: body}))) is is_listed
 
 

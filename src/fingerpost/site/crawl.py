@@ -124,6 +124,7 @@ class Crawler:
             if (original := pages.find(copy.url)) and key in linked
             if urls.page_key(original.url) in linked
             if copy.response.content_hash != original.response.content_hash
+            if _last_name(copy) == _last_name(original)  # or one is the other before it was renamed
         ]
         return list(map(pages.set_apart, placed))
 
@@ -279,6 +280,10 @@ class Crawler:
         else:
             is_404 |= is_named_404
         return "say not found" if is_404 or site.answers_as_missing(visit) else ""
+
+
+def _last_name(page: Page) -> str:
+    return urls.page_name(page.path).rpartition(".")[2]
 
 
 def _lie_apart(path: str, page: Page) -> bool:

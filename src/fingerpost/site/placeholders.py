@@ -88,11 +88,12 @@ def _body(html: str) -> str | None:
 
 
 def is_empty(page: Page) -> bool:
-    """It has its title, and at most the dates that a theme adds."""
+    """It has its title, and at most the dates and the way to the next page that a theme adds."""
     blocks = page.html.blocks
     return len(blocks) <= _FEW_BLOCKS and all(
         (text == page.html.heading and (kind == "heading" or len(blocks) == 1))
         or (kind == "other" and len(text) < _A_LABEL and _DATED.search(text))
+        or (text.startswith("←") and len(text) < _A_REMARK)
         for kind, text in blocks
     )
 

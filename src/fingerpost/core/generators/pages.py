@@ -24,6 +24,7 @@ FLAT_REFERENCE_KINDS = {
     "Namespaces": re.compile(r"namespace.+"),
     "Classes": re.compile(r"(class|struct|union|interface).+|annotated|hierarchy"),
     "Files": re.compile(r"(?!md_).+_8[a-z]\w{0,4}|files"),
+    "Related Pages": re.compile(r"md_.+|pages|deprecated|todo"),
 }
 #: Indexes, source listings and print views that the build adds, and the page that follows a form.
 MACHINERY = re.compile(
