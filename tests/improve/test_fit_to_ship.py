@@ -187,9 +187,12 @@ def test_a_front_page_stands_under_its_own_group_and_a_store_of_files_names_none
     inner = grouped_menu(parts)[5:-6].replace("Logs<", "Logs&amp;lt;T&amp;gt;<", 1)
     menu = f"<nav><ul><li><a href='/api/'>API</a>{inner}<li>More{links([('Help', '/help/')])}</nav>"
     kept = {"/_static/a/": "Kites", "/_static/b/": "Sails", "/help/": "Help", "/api/": "API"}
-    found = outline(index_of(docs(tmp_path, kept | dict(parts["Jobs"] + parts["Logs"]), menu=menu)))
-    assert list(found) == ["Overview", "API", "API: Jobs", "API: Logs<T>", "More", "Optional"]
-    assert (found["API"], found["Optional"]) == (["API"], ["Kites", "Sails"])
+    kept |= dict(parts["Jobs"] + parts["Logs"])
+    see = "<p>See <a href='/_static/a/'>this</a> and <a href='/_static/b/'>that</a>.</p>"
+    files = {"help/index.html": doc("Help", menu, main=f"<h1>Help</h1>{prose('help', 2)}{see}")}
+    found = outline(index_of(docs(tmp_path, kept, files, menu=menu)))
+    assert list(found) == ["Overview", "API", "API: Jobs", "API: Logs<T>", "More", "Other pages"]
+    assert (found["API"], found["Other pages"]) == (["API"], ["Kites", "Sails"])
 
 
 def test_a_front_page_and_its_namesake_get_no_empty_prefix(tmp_path):

@@ -89,7 +89,11 @@ def test_a_flat_reference_loses_its_prefix_and_legend_and_is_grouped_by_kind(tmp
     titles = {f"{name}.html": f"Acme: {title}" for name, title in titles.items()}
     index = flat(tmp_path, titles, '<meta name="generator" content="Doxygen 1.9">')
     assert index.title == "Acme"
-    assert outline(index) == {"Pages": ["Acme", "Start"], "Classes": ["Job Class", "Lock Struct"]}
+    assert outline(index) == {
+        "Overview": ["Acme"],
+        "Related Pages": ["Start"],
+        "Classes": ["Job Class", "Lock Struct"],
+    }
 
 
 def test_a_tail_that_most_titles_share_goes(tmp_path):
