@@ -24,6 +24,7 @@ def twin_of_page(folder, html, path):
     [
         ("<header><h1><a href=/>Potworks</a></h1></header><h1>Boiling</h1>{text}", []),
         ("<h2>Boiling</h2><p>Briefly.</p><h1>Samples</h1>{text}", ["## Samples"]),
+        ("<h1>Boiling</h1><h2>boiling()</h2>{text}", ["## boiling()"]),
         ("<h1>Needs</h1>{text}<h1>Steps</h1><p>Boil.</p>", ["## Needs", "## Steps"]),
         (
             "<h1>Boiling</h1>{text}<h1>Sisältö</h1><ol><li><a href=#s>Steps</a></ol>"

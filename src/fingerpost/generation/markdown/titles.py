@@ -146,7 +146,7 @@ def take_title(main: LexborNode, name: str, site_name: str | None) -> str:
     is_named = site_name is None or not _heads_another_thing(main, name, site_name)
     title = (_take_heading(main) if is_named else "") or name
     for heading in select(main, HEADINGS)[:1]:
-        if fold(clean_label(heading.text())) != fold(title):
+        if clean_label(heading.text()).lower() != title.lower():
             break
         if heading.tag == "h1" or _opening(main, heading).startswith(words_of(heading)):
             heading.remove()
