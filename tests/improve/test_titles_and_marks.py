@@ -129,3 +129,11 @@ def test_the_rows_of_an_opened_table_are_ruled_apart(tmp_path):
     table = f"<table><tr><th>Pot<th>Use{row('tin')}{row('clay')}</table>"
     text, why = twin_of_first(tmp_path, lambda n: "{text}" + table * (not n))
     assert "```\n\n---\n\n**Pot**\n\nclay" in text and why is None
+
+
+def test_the_menu_names_a_page_whose_only_h1_is_further_down(tmp_path):
+    links = "<li><a href=/p0/>Part 0</a><li><a href=/p1/>Part 1</a><li><a href=/ktl/>Kettles</a>"
+    main = "<h2>On kettles</h2>{text}<h1>Samples</h1><p>Boil.</p>"
+    html = f"<title>Kettles</title><nav><ul>{links}</ul></nav><main>{main}</main>"
+    text, _ = twin_of_page(tmp_path, html, "ktl/")
+    assert text.startswith("# Kettles\n") and "## Samples" in text

@@ -193,10 +193,12 @@ def page_as_markdown(site: Site, page: Page) -> PageMarkdown:
 
 
 def _name_of(site: Site, page: Page) -> str:
-    """A page with no heading and no `<title>` of its own may have a name in its menu."""
+    """The menu has a say where the page has only its file's name, or an `<h1>` further down."""
     titles = titles_of(site)
     names = titles.options(page)
-    if page.html.heading or names != [by_its_file(page)]:
+    first = next((text for kind, text in page.html.blocks if kind == "heading"), "")
+    is_unnamed = not page.html.heading and names == [by_its_file(page)]
+    if not is_unnamed and page.html.heading in first:
         return names[0]
     menus = read_menus(LexborHTMLParser(text_of(page.response)), page.url)
     own = (link for menu in menus for link in menu if site.pages.find(link.url) is page)
