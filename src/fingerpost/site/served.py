@@ -74,7 +74,7 @@ class ServedSite:
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, _: object, error: BaseException | None, *__: object) -> None:
+    def __exit__(self, _: object = None, error: object = None, *__: object) -> None:
         self.snapshot.origin.close()
         # The stand-in for a folder's address would mean nothing to its owner.
         if isinstance(error, FingerpostError) and NO_ADDRESS in str(error):
