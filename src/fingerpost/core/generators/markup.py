@@ -118,6 +118,7 @@ TITLE_WITHOUT_HEADING = ".headertitle > .title, .page-title:is(div, h2), #page-t
 #: And a docstring's source, a button that is switched off, a feed's, and a tab's hidden anchor.
 #: And a package's links and authors, in the margin beside its home page's title.
 #: And a signature's tooltip, a notice that a page is untranslated, and a label over child pages.
+#: And the links to edit a member's docs and to see its source, which float beside its heading.
 THEME_PARTS = (
     "summary.hideme, .toggle-details__summary, .page-header > .dont-index, .md-source-file,"
     "#doc-contributors, .vp-contributors, #doc-changelog, .vp-changelog-wrapper, .doc-backlinks,"
@@ -135,12 +136,21 @@ THEME_PARTS = (
     "a.btn.disabled:not([href], p *), a[class*=rss]:not(p *, li *),"
     "main > .column-margin:has(section#links):has(+ section > h1), #pkgdown-sidebar,"
     "div.fsdocs-tip, h1 + p.sl-flex, hr + h2.text-delta:not([id]),"
-    "[role=tabpanel] > h3:first-child[style*='visibility:hidden']"
+    "[role=tabpanel] > h3:first-child[style*='visibility:hidden'], span.pull-right.mobile-hide"
 )
-#: The place of a diagram, a formula, a video or an API's reference, which a script fills.
+#: The place of a diagram, a formula or a video, which a script fills.
 DRAWN_BY_SCRIPT = (
-    ":is(div, pre).mermaid:empty, :is(div, span).math:empty, [videoid]:empty, [spec-url]:empty,"
-    "asciinema-player:empty, :is(#swagger-ui, .swagger-ui):empty"
+    ":is(div, pre).mermaid:empty, :is(div, span).math:empty, [videoid]:empty,asciinema-player:empty"
+)
+#: The place where a script draws an API's reference from its description.
+API_VIEWERS = (
+    ":is(redoc, rapi-doc, elements-api, [spec-url], div[id^=swagger], div[id^=redoc],"
+    "div.swagger-ui):not(:has(*))"
+)
+#: The address of that description, in the place's markup or in the script.
+API_DESCRIPTION = re.compile(
+    r"""(?:(?:spec-url|apidescriptionurl)=|SwaggerUI\w*\(\s*\{[^{}]{0,500}?\burl["']?:|Redoc\.init\()"""
+    r"""\s*["']([^"'\s]+)["'](?!\s*\+)"""
 )
 #: A script that writes a sample or a recording where it stands.
 EMBEDS = "script:is([src*='//gist.'], [src*=asciinema], [src*='/embed'][src*='?target='])"
@@ -157,6 +167,10 @@ KEYS_BY_SYSTEM = {"data-mac": "macOS", "data-windows": "Windows", "data-linux": 
 APP = "body > :is(#root, #app, #__next)"
 #: A note on a line of code, which names the block and the line.
 CODE_NOTES = "dt + dd > [data-code-cell][data-code-lines]"
+#: The number of a note in a line of code. It is hidden, and a badge is drawn in its place.
+CODE_NOTE_NUMBERS = "pre i.conum + b"
+#: The name of an attribute from which a style sheet or a script writes a file's name over code.
+CODE_TITLE_ATTRIBUTE = re.compile(r"(.*-)?(title|file(-?name)?|caption|label)|rel")
 #: A line of code that is shown as added or removed.
 CHANGED_LINES = (
     ".diff:is(.add, .remove), .ec-line:is(.ins, .del), .code-line:is(.inserted, .deleted),"
@@ -213,7 +227,7 @@ FOR_SCREEN_READERS = "[class*=sr-only]:not([class*=not-sr-only])"
 #: What a person with a screen does not see as text, or sees as a formula or an icon.
 NOT_SHOWN = (
     ".sr-only, .visually-hidden, .visuallyhidden, .screen-reader-only, .screen-reader-text, .katex,"
-    f"span.lang, .sd-hide-link-text, {FOR_SCREEN_READERS}, {THEME_PARTS},"
+    f"span.lang, .sd-hide-link-text, {FOR_SCREEN_READERS}, {THEME_PARTS}, {CODE_NOTE_NUMBERS},"
     f"[data-markdown-ignore], [popover], [role=menu], {POP_UPS}, {ICON_FONTS}"
 )
 _UNFOLDS = (
@@ -234,7 +248,7 @@ READ_MORE = re.compile(
 INTERFACE_WORDS = re.compile(
     r"\W*(cop(y|ied)(code|page|link|toclipboard|(page)?(as)?markdown)?|(view|open)(as)?markdown"
     rf"|{_UNFOLDS}|{LINK_NOTICE.pattern}|loading|(show|expand)\w{{0,12}}lines|run(code)?|tryit(out)?"
-    r"|(edit|improve|print|share)(this)?page(ongit\w+)?|editongit\w+|(back|scroll|return)totop"
+    r"|(edit|improve|print|share)(this)?(page|doc)(ongit\w+)?|editongit\w+|(back|scroll|return)totop"
     r"|scrolldown|onthispage|skipto\w*content|(previous|next)(page)?|(was|is)this\w*helpful"
     r"|share(on\w*|this(post|article)?)|(open|edit)(in|on)?(code)?sandbox|(item|slide)\d+of\d+"
     r"|(or)?report(an?)?(issue|problem)|replyviae-?mail|.*\d+words\W+\d+min\w*"

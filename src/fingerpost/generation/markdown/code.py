@@ -9,7 +9,6 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from fingerpost.core.generators.markup import (
     CHANGED_LINES,
-    CODE_NOTES,
     CODE_TITLES,
     CODE_WITHOUT_PRE,
     TERMINALS,
@@ -35,6 +34,8 @@ _LANGUAGE = re.compile(
 )
 _NAME = re.compile(r"[\w+#.-]{1,30}")
 _NO_LANGUAGE = ("default", "none", "plain", "plaintext", "text", "txt", "undefined", "fallback")
+#: Highlighters' names for a notebook's cells and what they print.
+_LEXERS = {"ipython": "python", "ipython3": "python", "myst-ansi": ""}
 #: How many elements above a block of code may name its language.
 _LEVELS = 4
 _LINES = "div, p, li, span.line, span.token-line, span.code-line"
@@ -125,18 +126,6 @@ def _drop_gutters(tree: LexborHTMLParser) -> None:
     for number in reversed(tree.css("pre span > span[style*=user-select]:first-child")):
         if number.text().strip().isdecimal():
             number.remove()
-
-
-def quote_noted_lines(main: LexborNode) -> None:
-    """The number of a note is a button in the code, so the note is headed by its line."""
-    for note in main.css(CODE_NOTES):
-        number = (note.attrs["data-code-lines"] or "").partition(",")[0]
-        name = f"{note.attrs['data-code-cell']}-{number}"
-        term = beside(note.parent or note, before=True)
-        line = main.css_first(f"pre [id='{name}']") if re.fullmatch(r"[\w-]+", name, re.A) else None
-        if term is not None and term.tag == "dt" and line is not None:
-            words = " ".join(line.text().replace(BREAK, "").split())
-            term.inner_html = f"<code>{escape(words)}</code>"
 
 
 def _is_set_as_code(node: LexborNode) -> bool:
@@ -291,7 +280,7 @@ def _language_of(block: LexborNode) -> str:
         declared = node.attrs.get("data-language") or node.attrs.get("data-lang")
         name = (declared or (found and (found[1] or found[2])) or "").lower()
         if _NAME.fullmatch(name):
-            return "" if name in _NO_LANGUAGE else name
+            return "" if name in _NO_LANGUAGE else _LEXERS.get(name, name)
     return ""
 
 

@@ -31,7 +31,9 @@ def mark_footnotes(main: LexborNode) -> None:
         else:
             continue
         holder = link.parent or link
-        is_raised = holder.tag == "sup" and words_of(holder) == words_of(link)
+        is_raised = holder.tag == "sup" and words_of(holder).strip("[]") == words_of(link).strip(
+            "[]"
+        )
         (holder if is_raised else link).replace_with(mark)
     lists: dict[int, LexborNode] = {}
     for name, note in reversed(notes.items()):
@@ -49,6 +51,11 @@ def _open_with(note: LexborNode, label: str) -> None:
         note.remove()
         note = meaning
     remove_all(select(note, _LABELS))
+    for number in note.css("a[href^='#']:first-child")[:1]:  # "1. ", which leads back to the text
+        after = number.next
+        if after and after.is_text_node and words_of(note).startswith(f"{words_of(number)}. "):
+            after.replace_with(after.text().removeprefix("."))
+            number.remove()
     first = note if note.text(deep=False).strip() else note.css_first("p") or note
     if first.first_child is not None:
         first.first_child.insert_before(label)

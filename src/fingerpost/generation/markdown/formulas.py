@@ -16,7 +16,13 @@ VERBATIM = "data"
 
 _TEX = "annotation[encoding='application/x-tex']"
 _DELIMITED = re.compile(r"\\[(\[](.*)\\[)\]]|\$\$?(.*?)\$\$?", re.S)
-_IN_PROSE = re.compile(r"\\\((.{1,2000}?)\\\)|\\\[(.{1,2000}?)\\\]|\$\$(.{1,2000}?)\$\$", re.S)
+_IN_PROSE = re.compile(
+    r"\\\((.{1,2000}?)\\\)|\\\[(.{1,2000}?)\\\]|\$\$(.{1,2000}?)\$\$"
+    r"|\$(?<![\w$]\$)(?=\S)([^$\n]{1,300}+)(?<=\S)\$(?!\w)",
+    re.S,
+)
+#: What only TeX has: a command, a set's brace, or an index in braces.
+_SURELY_TEX = re.compile(r"\\[A-Za-z]{2}|[\\_^]\{")
 _TYPESETTER = "script:is([src*=mathjax i], [src*=katex i])"
 #: How MathML's elements are spelled, from their parts.
 _SPELLINGS = {
@@ -56,22 +62,30 @@ def keep_formulas(tree: LexborHTMLParser) -> None:
         found = _DELIMITED.fullmatch(text)
         stands_alone = node.tag != "span" or text.startswith(("\\[", "$$"))
         node.inner_html = _formula((found[1] or found[2] or "") if found else text, stands_alone)
-    if tree.body and tree.css_first(_TYPESETTER) and _IN_PROSE.search(tree.body.text()):
-        _keep_in_prose(tree.body)
+    if main := tree.css_first("main") or tree.body:
+        _keep_in_prose(main, is_typeset=tree.css_first(_TYPESETTER) is not None)
 
 
-def _keep_in_prose(body: LexborNode) -> None:
-    """Those that a script finds by their brackets alone."""
-    texts = [node for node in body.traverse(include_text=True) if node.is_text_node]
-    for node in (node for node in texts if _IN_PROSE.search(node.text())):
+def _keep_in_prose(main: LexborNode, *, is_typeset: bool) -> None:
+    """Those with only their brackets to mark them. With no script for them, TeX must be evident."""
+
+    def is_formula(found: re.Match[str]) -> bool:
+        return (is_typeset and not found[4]) or bool(_SURELY_TEX.search(found[0]))
+
+    def has_formula(text: str) -> bool:
+        return ("$" in text or "\\" in text) and any(map(is_formula, _IN_PROSE.finditer(text)))
+
+    def marked(found: re.Match[str]) -> str:
+        mark = "$" if found[1] or found[4] else "$$"
+        tex = " ".join(next(filter(None, found.groups())).split())
+        return f"<{VERBATIM}>{mark}{tex}{mark}</{VERBATIM}>" if is_formula(found) else found[0]
+
+    if not has_formula(main.text()):
+        return
+    texts = [node for node in main.traverse(include_text=True) if node.is_text_node]
+    for node in (node for node in texts if has_formula(node.text())):
         if not is_within(node, "pre", "code", "script", "style", "textarea", "svg", VERBATIM):
-            marked = _IN_PROSE.sub(_marked, escape(node.text(), quote=False))
-            rewrite(node, marked, "span")
-
-
-def _marked(found: re.Match[str]) -> str:
-    mark, tex = "$" if found[1] else "$$", " ".join((found[1] or found[2] or found[3]).split())
-    return f"<{VERBATIM}>{mark}{tex}{mark}</{VERBATIM}>"
+            rewrite(node, _IN_PROSE.sub(marked, escape(node.text(), quote=False)), "span")
 
 
 def _formula(tex: str, stands_alone: bool) -> str:

@@ -3,10 +3,10 @@
 import re
 from html import escape
 
-from selectolax.lexbor import LexborNode
+from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from fingerpost.core import urls
-from fingerpost.core.generators.markup import NO_ALT
+from fingerpost.core.generators.markup import API_DESCRIPTION, API_VIEWERS, NO_ALT
 from fingerpost.formats.html import select
 from fingerpost.formats.main_text import words_of
 from fingerpost.generation.markdown.nodes import (
@@ -86,6 +86,17 @@ def link_frames(main: LexborNode, base: str, site: Site) -> None:
             rewrite(node, f'<a href="{escape(target)}">{name}</a>', "p")
         else:
             node.remove()
+
+
+def link_api_descriptions(tree: LexborHTMLParser) -> None:
+    """A reference that a script draws becomes a link to its source. Pruning takes scripts."""
+    places = [place for place in select(tree, API_VIEWERS) if not words_of(place)]
+    for place in reversed(places):
+        scripts = (script.text() for script in tree.css("script:not([src])"))
+        own = (text for text in scripts if len(places) == 1 or (place.id and place.id in text))
+        if found := API_DESCRIPTION.search(" ".join((place.html or "", *own))):
+            name = found[1].partition("?")[0].rstrip("/").rpartition("/")[2]
+            rewrite(place, f'OpenAPI: <a href="{escape(found[1])}">{escape(name)}</a>', "p")
 
 
 def drop_own_contents(main: LexborNode) -> None:

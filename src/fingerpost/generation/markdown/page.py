@@ -29,11 +29,8 @@ from fingerpost.generation.markdown.check.doubts import Doubt, Repeats, is_field
 from fingerpost.generation.markdown.check.shown import Shown, shown_on
 from fingerpost.generation.markdown.check.things import name_of_file
 from fingerpost.generation.markdown.check.trust import doubt_about
-from fingerpost.generation.markdown.code import (
-    find_code,
-    plain_code,
-    quote_noted_lines,
-)
+from fingerpost.generation.markdown.code import find_code, plain_code
+from fingerpost.generation.markdown.code_labels import name_files, quote_noted_lines
 from fingerpost.generation.markdown.controls import (
     drop_controls,
     drop_labels_of_controls,
@@ -55,6 +52,7 @@ from fingerpost.generation.markdown.inline import (
 from fingerpost.generation.markdown.links import (
     drop_own_contents,
     drop_own_twin,
+    link_api_descriptions,
     link_covered_cards,
     link_frames,
     plain_images,
@@ -85,7 +83,6 @@ from fingerpost.generation.markdown.titles import (
     take_title,
 )
 from fingerpost.generation.menus import read_menus
-from fingerpost.generation.names import by_its_file
 from fingerpost.generation.titles import titles_of
 from fingerpost.site.content import front_page
 from fingerpost.site.origin import text_of
@@ -102,9 +99,9 @@ _NO_BREAK, _OPENS, _CLOSES, _SPACE = "\ufdd3", "\ufdd4", "\ufdd5", "\ufdd6"
 _CONTROLS = re.compile(f"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f{_BACKSLASH}{_NO_BREAK}-{_SPACE}]")
 #: Code and tags, which are passed over, or a character of prose that Markdown would act on.
 _SPECIAL = re.compile(
-    r"(?=[<&`*_(])(?:"  # so that plain letters are passed at once
+    r"(?=[<&`*_(~])(?:"  # so that plain letters are passed at once
     rf"<(code|kbd|samp|{VERBATIM})[ >].*?</\1>|<[^>_*`\]&]*+[_*`\]&][^>]*>"
-    r"|(&lt;(?=[A-Za-z/!?])|&amp;(?=#?\w+;)|`|\*(?=[^\s<])|(?<=\*)\*"
+    r"|(&lt;(?=(?:</?span\b[^<>]*+>)*+[A-Za-z/!?])|&amp;(?=#?\w+;)|`|~(?=~)|\*(?=[^\s<])|(?<=\*)\*"
     r"|\*(?:(?=</?(?:strong|em|b|i)>)|(?<=strong>\*)|(?<=em>\*)|(?<=[</][bi]>\*))"
     r"|_(?<!\w_)_*(?=[^\s<])|(?<=\])\())",
     re.S,
@@ -160,9 +157,10 @@ def page_as_markdown(site: Site, page: Page) -> PageMarkdown:
     _drop_usual_pictures(main, repeats)
     _drop_repeats(main, site, page)
     theme.remove_from(main)
+    quote_noted_lines(main)
+    name_files(main)
     find_tables(main)
     join_byline(main)
-    quote_noted_lines(main)
     plain_code(main)
     mark_footnotes(main)
     open_cards(main)
@@ -193,13 +191,11 @@ def page_as_markdown(site: Site, page: Page) -> PageMarkdown:
 
 
 def _name_of(site: Site, page: Page) -> str:
-    """The menu has a say where the page has only its file's name, or an `<h1>` further down."""
+    """The menu has a say where the page has no `<h1>`, or only one further down."""
     titles = titles_of(site)
-    names = titles.options(page)
     first = next((text for kind, text in page.html.blocks if kind == "heading"), "")
-    is_unnamed = not page.html.heading and names == [by_its_file(page)]
-    if not is_unnamed and page.html.heading in first:
-        return names[0]
+    if page.html.heading and page.html.heading in first:
+        return titles.options(page)[0]
     menus = read_menus(LexborHTMLParser(text_of(page.response)), page.url)
     own = (link for menu in menus for link in menu if site.pages.find(link.url) is page)
     return titles.options(page, next((link.label for link in own if not link.is_inner), ""))[0]
@@ -220,6 +216,7 @@ def _main_text(site: Site, page: Page) -> _MainText:
     mark_written(tree)
     keep_formulas(tree)
     keep_drawings(tree)
+    link_api_descriptions(tree)
     keep_asides(tree)
     keep_attributions(tree)
     keep_unspoken(tree)
@@ -362,12 +359,14 @@ def _is_authors(node: LexborNode, repeated: set[int]) -> bool:
     """Many pages may have one status, one first item, or one title over a text of their own."""
     if node.tag == "summary" or WRITTEN in node.attrs or is_within(node, "dd", "td", "blockquote"):
         return True
-    if node.tag not in ("li", "p") or node.attrs.get("class") or node.css_first("a") is not None:
+    if node.tag not in ("li", "p") or node.attrs.get("class"):
         return False
-    if is_field(squeezed(node.text())):
+    if is_field(squeezed(node.text())) and node.css_first("a") is None:
         return True
-    items = children(node.parent) if node.tag == "li" and node.parent else []
-    return any(item.mem_id not in repeated for item in items)
+    item = node.parent if node.tag == "p" else node
+    if item is None or item.tag != "li" or item.parent is None:
+        return False
+    return any(part.mem_id not in repeated for part in item.parent.css(_LEAVES) if letters(part))
 
 
 def _drop_repeats(main: LexborNode, site: Site, page: Page) -> None:

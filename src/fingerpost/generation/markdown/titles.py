@@ -2,6 +2,7 @@
 
 import re
 from html import escape
+from itertools import takewhile
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
@@ -89,8 +90,18 @@ def find_title(main: LexborNode, page_title: str) -> None:
         first = named or main.css_first("h2, h3")
         words = clean_label(first.text()) if first else ""
         is_first = words in _TITLE_PARTS.split(page_title) and words in words_of(main)[:_ABOVE]
-        if first and words and (named or is_first) and first.mem_id != main.mem_id:
+        is_title = first and (named or (is_first and not _follows_text(main)))
+        if first and words and is_title and first.mem_id != main.mem_id:
             rewrite(first, first.inner_html or "", "h1")
+
+
+def _follows_text(main: LexborNode) -> bool:
+    """Whether its first heading does. That opens a section, though the tab may be named for it."""
+    parts = main.css(
+        ":is(h2, h3, pre, p:not([class], blockquote *, [role=alert] *, [role=note] *))"
+    )
+    above = takewhile(lambda part: part.tag in ("p", "pre"), parts)
+    return any(letters_outside(part, "a") >= _SENTENCE // 3 for part in above)
 
 
 def drop_above_title(main: LexborNode) -> None:

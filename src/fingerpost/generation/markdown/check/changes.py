@@ -4,6 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
+from selectolax.lexbor import LexborNode
+
 from fingerpost.generation.markdown.check.doubts import (
     FULL_ADDRESS,
     NUMBER,
@@ -55,12 +57,20 @@ def misplaced_labels(shown: Shown, twin: Rendered) -> Iterator[Doubt]:
         if label not in by_label or line.text(deep=False) or not line.css_first("p > strong"):
             continue
         under = next_element(line)
+        if under is not None and _names_a_file(under):  # which the page may hold in an attribute
+            under = next_element(under)
         if under is not None and under.tag == "blockquote":  # its kind may be our word
             under = next(iter(under.css(":is(p, pre):not(:has(> strong:only-child))")), under)
         said = [_letters(run)[: 2 * SHORT] for run in runs_of(under)[:_RUNS]] if under else []
         panels = by_label[label]
         if label not in shown.stressed and not any(all(t in p for t in said) for p in panels):
             yield Doubt("a tab's label over other text", " ".join([label, *said]))
+
+
+def _names_a_file(line: LexborNode) -> bool:
+    after = next_element(line)
+    is_code = line.css_first("p > code:only-child") is not None and not line.text(deep=False)
+    return line.tag == "p" and is_code and after is not None and after.tag == "pre"
 
 
 def _letters(text: str) -> str:

@@ -136,14 +136,14 @@ def pairs_in(main: LexborNode) -> list[tuple[str, str]]:
     return found
 
 
-def ends_in(main: LexborNode) -> list[tuple[str, str]]:
+def ends_in(main: LexborNode) -> list[tuple[str, str, bool]]:
     found = []
     for last in main.css(_LAST_PARTS):
         before = last.prev
         while before is not None and not before.is_element_node:
             before = before.prev
         if before is not None and (own := runs_of(last)) and (other := runs_of(before)):
-            found.append((max(own, key=len), max(other, key=len)))
+            found.append((max(own, key=len), max(other, key=len), last.tag == "li"))
     return found
 
 

@@ -60,7 +60,7 @@ def interface_text(shown: Shown, twin: Rendered, repeats: Repeats) -> Iterator[D
         is_authors = text in shown.written or _ends_each_part(text, shown, twin)
         if not is_authors and node.css_first("strong, code") is None:
             is_everywhere = node.mem_id in ends and text in repeats.most and not _names_next(node)
-            if is_everywhere or INTERFACE_WORDS.fullmatch(text):
+            if is_everywhere or any(map(INTERFACE_WORDS.fullmatch, _labels_in(text, node))):
                 yield Doubt("interface text", text)
     for text, node in twin.lines:
         is_byline = node.mem_id in ends and text not in shown.written
@@ -107,7 +107,8 @@ def unexplained_lines(
     counts = Counter(text for text, _ in twin.lines)
     under_titles = cache(lambda: _under_titles(twin))
     for text, line in twin.lines:
-        again = min(counts[text], len(shown.targets.get(text, ())))
+        targets = min(len(shown.targets.get(label, ())) for label in _labels_in(text, line))
+        again = min(counts[text], targets)
         if _ends_each_part(text, shown, twin):
             continue
         if again > 1 and text not in shown.prose and _is_link_over_heading(line):
@@ -126,13 +127,19 @@ def unexplained_lines(
         elif line.css_first("strong, code") is not None or _STANDS_ALONE.fullmatch(text):
             continue
         elif line.css_first("a") is not None:
-            is_odd = len(shown.targets.get(text, ())) > 1 or text in repeats.most
+            is_odd = targets > 1 or text in repeats.most
             is_odd = again >= _AGAIN or (is_odd and not names_a_page(site, text))
         else:
             is_odd = (counts[text] > 1 or text in repeats.some) and not _names_next(line)
             is_odd = is_odd and (counts[text] >= _AGAIN or line.mem_id not in under_titles())
         if is_odd:
             yield Doubt("interface text", text)
+
+
+def _labels_in(text: str, line: LexborNode) -> list[str]:
+    """Its text, or that of each link in a row that has at most signs between them."""
+    labels = [label for link in line.css("a") if (label := squeezed(link.text()))]
+    return labels if labels and not LETTER.search(line.text(deep=False)) else [text]
 
 
 def _ends_each_part(text: str, shown: Shown, twin: Rendered) -> bool:
@@ -146,7 +153,7 @@ def _is_link_over_heading(line: LexborNode) -> bool:
     """A style sheet may set it beside that heading. In a twin it ends the part before."""
     after = next_element(line)
     is_over = after is not None and after.tag in (*LEVELS, "h5")
-    return is_over and _is_one_part(line) and line.css_first("a") is not None
+    return is_over and not LETTER.search(line.text(deep=False)) and line.css_first("a") is not None
 
 
 def dead_controls(shown: Shown, twin: Rendered) -> Iterator[Doubt]:

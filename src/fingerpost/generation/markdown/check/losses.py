@@ -68,8 +68,9 @@ def lost_though_repeated(shown: Shown, twin: Rendered, repeats: Repeats) -> Iter
         is_lost = text in repeats.some and not (twin.has(text) or is_control(text))
         if is_lost and other not in repeats.most and twin.has(other):
             yield Doubt("text lost", text)
-    for text, other in shown.ends:
-        is_lost = len(other) > ICON_NAME and text not in shown.contents and not twin.has(text)
+    for text, other, are_items in shown.ends:
+        is_telling = are_items or len(other) > ICON_NAME
+        is_lost = is_telling and text not in shown.contents and not twin.has(text)
         if is_lost and other in twin.runs[1:] and not _is_furniture(text):
             yield Doubt("text lost at an end", text)
     for text in sorted(repeats.most & shown.written & shown.unlinked.keys()):

@@ -113,8 +113,9 @@ class Shown:
     has_odd_numbers: bool
     #: A fold's or a box's title, or the item at an end of a list, with the text beside it.
     pairs: list[tuple[str, str]]
-    #: The longest run of the last part of a list, a table or a box, with that of the part before.
-    ends: list[tuple[str, str]]
+    #: The longest run of the last part of a list, a table or a box, with that of the part before,
+    #: and whether they are a list's items.
+    ends: list[tuple[str, str, bool]]
     #: How many items have a box to tick.
     tasks: int
     has_intricate_formula: bool

@@ -7,6 +7,8 @@ from urllib.parse import unquote
 
 from selectolax.lexbor import LexborNode
 
+from fingerpost.core.generators.markup import API_DESCRIPTION, API_VIEWERS
+from fingerpost.generation.markdown.check.flow import among_text
 from fingerpost.generation.markdown.rendered import Rendered, next_element, squeezed
 
 _PRESSED = "summary *, label *, [role=tab] *, a[href^='#'] *"
@@ -21,7 +23,7 @@ _DRAWINGS = (
 _SAYS_SOMETHING = "img, iframe, svg, video, audio, object, embed, hr, a[href], input, button, pre"
 _BOXES = (
     ":is(p, h1, h2, h3, h4, pre, ul, table) + :not(p, pre, ul, ol, dl, h2, h3, a, br, span, link)"
-    ":not(a *)"
+    f":not(a *, {API_VIEWERS})"
 )
 _LEADS = ":is(p:has(+ :is(p, h2, h3)), h2:has(+ h2), h3:has(+ :is(h2, h3)), p:last-child)"
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
@@ -166,9 +168,21 @@ def _places(main: LexborNode) -> Iterator[Thing]:
 
 
 def scripts_in(main: LexborNode) -> list[Thing]:
-    """Those that stand in the text, and so write there."""
+    """Those that stand in the text, and so write there, or draw in an empty box that they name."""
     found = main.css(":is(p, h1, h2, h3, h4) + script[src]")
-    return [Thing(_markup(node, name_of_file(node.attrs.get("src") or ""))) for node in found]
+    things = [Thing(_markup(node, name_of_file(node.attrs.get("src") or ""))) for node in found]
+    if viewer := main.css_first(API_VIEWERS):
+        names = [*map(name_of_file, API_DESCRIPTION.findall(main.parser.html or ""))] or [""]
+        things += (Thing(_markup(viewer, name), name, is_word=True) for name in names)
+    if code := " ".join(script.text() for script in main.css("script:not([src], [type*=json])")):
+        for box in among_text(main, f"div[id]:not(:has(*), {API_VIEWERS})"):
+            if box.tag == "div" and not box.text().strip() and _is_named_in(code, box):
+                things.append(Thing(_markup(box, box.id or "")))
+    return things
+
+
+def _is_named_in(script: str, box: LexborNode) -> bool:
+    return any(f"{box.id}{quote}" in script for quote in "'\"") if box.id else False
 
 
 def _ends_in_colon(lead: LexborNode) -> bool:
