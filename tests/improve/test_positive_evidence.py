@@ -38,6 +38,13 @@ def test_a_page_named_like_the_base_path_is_not_taken_for_the_home_page(tmp_path
         assert site.base_url == base
 
 
+@pytest.mark.parametrize("host", ["yourusername.github.io", "username.gitlab.io", "example.org"])
+def test_a_templates_placeholder_is_not_taken_for_the_address(tmp_path, host):
+    base = f"https://{host}/acme/"
+    with pytest.raises(InputError, match=r"placeholder.*--base-url"):
+        run(claiming(tmp_path, base, base))
+
+
 @pytest.mark.parametrize(("canonical", "in_sitemap"), [("a/", "b/"), ("latest/", "latest/")])
 def test_an_address_in_doubt_is_asked_for_and_nothing_is_written(tmp_path, canonical, in_sitemap):
     site = claiming(tmp_path, BASE + canonical, BASE + in_sitemap)

@@ -26,6 +26,11 @@ _ORIGIN = re.compile(r"[^:/]*://[^/?#]*")
 _OPTIONAL_ESCAPE = re.compile(r"%(2[146789ABC]|3[AD]|40|5[BD])")
 _KEEP = "/%:@!$&'()*+,;=?[]"
 _PAGE_SUFFIX = re.compile(r"((?<=/)index)?(\.x?html?)?$", re.I)
+_STAND_IN = re.compile(
+    r"(?:^|\.)your-?(?:domain|site|website|company)\.\w+$|^your-docusaurus-"
+    r"|^(?:(?:your|my)[-_]?(?:git(?:hub|lab)[-_])?(?:user|name|org(?:anization)?)|user(?=[-_]?name))"
+    r"(?:[-_]?name)?\.git(?:hub|lab)\.io$"
+)
 _ASSET = re.compile(
     r"\.(png|jpe?g|gif|svg|webp|avif|ico|bmp|tiff?|css|m?js|map|wasm|woff2?|ttf|otf|eot|pdf|epub"
     r"|zip|tgz|tar|bz2|xz|7z|whl|jar|exe|dmg|pkg|msi|deb|rpm|apk|mp[34]|webm|mov|wav|ogg"
@@ -134,6 +139,11 @@ def folder_of(url: str) -> str:
 def is_asset(url: str) -> bool:
     """An image, archive or the like, which no fetch tool shows as text."""
     return bool(_ASSET.search(path_of(url)))
+
+
+def is_stand_in(host: str) -> bool:
+    """Whether the host is one that starter templates ship with."""
+    return bool(_STAND_IN.search(host))
 
 
 def is_local(host: str) -> bool:

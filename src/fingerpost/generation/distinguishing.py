@@ -11,7 +11,7 @@ from fingerpost.generation.grouping import OPTIONAL, MenuItem
 from fingerpost.generation.labels import is_generic, is_of_the_whole
 from fingerpost.generation.languages import headings_in
 from fingerpost.generation.layout import IndexSection
-from fingerpost.generation.names import humanise
+from fingerpost.generation.names import humanise, is_a_direction
 from fingerpost.generation.titles import Titles
 from fingerpost.site.editions import FOLDER_NAMES
 
@@ -30,8 +30,12 @@ def distinguish(sections: list[IndexSection], titles: Titles) -> None:
         fuller = (name for name in names if _says_more(name, item.title, titles.name))
         item.title = next((name for name in fuller if name.casefold() not in taken), item.title)
         taken.add(item.title.casefold())
-    for same in (same for section in sections for same in _sets_alike(section.items)):
-        _name_by_label(same, taken)
+    for section in sections:
+        for same in _sets_alike(section.items):
+            if _are_tabs(same) and same[0].title not in section.title:
+                _name_as_tabs(same)
+            else:
+                _name_by_label(same, taken)
     sizes = Counter(item.trail[:n] for item in items for n in range(len(item.trail) + 1))
     repeated = set(map(id, _alike(items)))
     for section in sections:
@@ -101,13 +105,28 @@ def _says_more(name: str, title: str, site_name: str) -> bool:
     return is_fuller and fold(site_name) not in fold(name).replace(fold(title), "")
 
 
+def _are_tabs(same: list[MenuItem]) -> bool:
+    """Whether all lie right below the first, and have labels of their own."""
+    top, *rest = same
+    parents = {item.page.stem.rpartition("/")[0] if item.page else "" for item in rest}
+    labels = {fold(item.label) for item in rest} - {"", fold(top.title)}
+    return top.page is not None and parents == {top.page.stem} - {""} and len(labels) == len(rest)
+
+
+def _name_as_tabs(same: list[MenuItem]) -> None:
+    """A tab's label, such as "API", does not say whose it is."""
+    for item in same[1:]:
+        is_whole = fold(item.title) in fold(item.label)
+        item.title = item.label if is_whole else f"{item.title}: {item.label}"
+
+
 def _name_by_label(same: list[MenuItem], taken: set[str]) -> None:
     """Where the menu tells apart pages of one title."""
     labels = [(item.label or item.title).casefold() for item in same]
     if len(set(labels)) == len(same):
         for item, label in zip(same, labels, strict=True):
             is_vague = is_generic(label) or is_of_the_whole(label) or label.startswith("/")
-            if label not in taken and not is_vague:
+            if label not in taken and not (is_vague or is_a_direction(label)):
                 item.title = item.label or item.title
                 taken.add(label)
 

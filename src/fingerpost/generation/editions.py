@@ -13,6 +13,7 @@ from fingerpost.formats.llms_txt import LlmsTxt
 from fingerpost.formats.passages import fold
 from fingerpost.generation.languages import language_name
 from fingerpost.generation.markup import slug
+from fingerpost.generation.names import title_parts
 from fingerpost.generation.titles import titles_of
 from fingerpost.site import editions
 from fingerpost.site.content import all_say_noindex, is_preview, languages_of_pages
@@ -46,6 +47,8 @@ def title_of(edition: Edition, site: Site) -> str:
     usual, own = titles_of(site).name, titles_of(edition.site)
     is_translated = edition.site.options.language and not (usual + own.name).isascii()
     if not (is_translated and own.home and own.name in own.home.html.title):
+        return edition.name
+    if usual in title_parts(own.home.html.title):  # what is translated is the slogan beside it
         return edition.name
     old, new = (_VERSION_OR_SLOGAN.sub("", name) for name in (usual, own.name))
     return edition.name.replace(old, new, 1)

@@ -39,6 +39,7 @@ _STARTER_TEXT = (
     "forfulldocumentationvisitmkdocsorg",
     "rspackbasedstaticsitegenerator",
     "youcanopendocsandseethedocumentation",
+    "thisfilewillbecomeyourreadme",
     "loremipsum",
 )
 _WAY_IN = re.compile(

@@ -27,6 +27,10 @@ _ACRONYM = re.compile(
 _WORD = re.compile(r"[\u3040-\u9fff]{1,2}|[^\s\u3040-\u9fff]+")
 #: What is left at one end of a name when a part beside it is empty.
 _LOOSE_MARK = re.compile(r"^(?:[|·•–—:/-] )+|(?: [|·•–—:/-]+)+$")
+_DIRECTION = re.compile(
+    r"(parent|up|next|prev(ious)?): .+|continue reading|(go )?back( to)? home|返?回到?[主首][页頁]",
+    re.I,
+)
 _FRONT_FILE = re.compile(r"/(index|readme)(\.[\w-]+)?$", re.I)
 
 
@@ -66,6 +70,11 @@ def count_words(text: str) -> int:
 
 def is_a_name(text: str) -> bool:
     return count_words(text) <= 2
+
+
+def is_a_direction(label: str) -> bool:
+    """Whether a link says where it leads from the page that it is on, and names nothing."""
+    return _DIRECTION.fullmatch(label) is not None
 
 
 def agree(one: str, other: str) -> bool:

@@ -20,10 +20,12 @@ from fingerpost.generation.menus import clean_label
 from fingerpost.generation.names import (
     GREETING,
     NAME_WORDS,
+    SEPARATOR,
     TITLE_CHARS,
     agree,
     count_words,
     is_a_name,
+    title_parts,
 )
 from fingerpost.generation.site_name import properties_of
 from fingerpost.generation.writing import is_foreign
@@ -41,10 +43,19 @@ _NO_SENTENCE = re.compile(
     r"|^\W{0,3}(hello|hi|first off|first of all|thanks?|go to the end|click here)\b"
     r"|^((you can )?also|alternatively|see also)\b|^(你?也可以|另外|或者)"
     r"|^(licen[cs]e|version|authors?|maintainers?|date|status|release):"
-    r"|^(by|par|von|por) (?-i:[A-Z])|\b(the following( \w+){0,2}|as follows)$|\bmore(\.\.\.|…)$"
+    r"|^((created|made|written|maintained) by|by|par|von|por) (?-i:[A-Z])"
+    r"|\b(the following( \w+){0,2}|as follows)$|\bmore(\.\.\.|…)$"
     r"|\]\(|\\[(\[]|\{[{%]|:\w+:|:::|https?://|\*\*|[,;]$| = | , ",
     re.I,
 )
+#: How far along the docs are, or a plea for help with them, which says nothing of their subject.
+_OF_ITS_STATE = re.compile(
+    r"work.in.progress|under (active |heavy )?(construction|development)|coming soon|feel free"
+    r"|no longer (actively )?maintained|(has|have) (been )?moved|(建设|施工|开发)中[。！]?$",
+    re.I,
+)
+#: An element, where a description was filled from a setting that holds HTML.
+_ELEMENT = re.compile(r"<(\w+)(?: [^<>]*)?>([^<>]*)</\1>")
 #: As a byline or an address is.
 _NAMES_AND_PLACES = re.compile(r"(?=.*,)[A-Z][^ ]*( ([A-Z][^ ]*|of|and|&))*")
 _STEM = re.compile(r"(?=([\u3040-\u9fff]{2}|(?<![^\W_])[^\W_]{4}|\b[A-Z]{2,3}\b))")
@@ -69,11 +80,13 @@ _STOCK_WORDS = re.compile(
     r"\b(welcome|to|the|this|is|official|api|docs?|documentation|reference|manual|for|of|our"
     r"|(web)?site|home|page|bienvenue|sur|dans|la|de|willkommen|zur|in|der|f[üu]r|dokumentation"
     r"|bienvenidos?|a|documentaci[óo]n|documenta[çc][ãa]o|документация|добро|пожаловать|в"
-    r"|bem|vind[oa]s?|à|d[oa]|developers?|demo|v?\d+(\.\d+)+)\b"
+    r"|bem|vind[oa]s?|à|d[oa]|developers?|demo|v?\d+(\.\d+)+"
+    r"|overview|officielle|oficial|offiziellen?)\b"
     r"|欢迎(来到|使用|访问)?|官方|文[档檔]|へようこそ|公式|の|ドキュメント|공식|문서",
     re.I,
 )
 _TAGLINE = "header h1 + p, h1 ~ p[class*=tagline], [class*=hero] h1 + p"
+_HERO_TEXT = "h1.name + p.text, h1 > .name + .text"
 #: Texts that open with this many characters alike, on more than two pages, are a template's.
 _SAME_START = 40
 _DESCRIPTION_CHARS, _SUMMARY_CHARS = 200, 200
@@ -83,6 +96,8 @@ _A_SENTENCE = 30
 _A_PHRASE = 24
 #: In words. A longer line with no full stop, ahead of a list, goes on in that list.
 _A_TAGLINE = 8
+#: In words. Fewer beside a site's name are a page's title, as "User Guide" is.
+_A_SLOGAN = 4
 #: In characters.
 _A_FEW_LABELS = 300
 
@@ -115,14 +130,27 @@ class Sentences:
         own = (text for text in own if self._defines(text) or not _is_in_a_notice(text, home))
         written = [meta] if meta and not _is_scraped(meta, home) else []
         written = [text for text in written if self._is_written(text, home)]
-        for text in (*written, *_tagline(home), *own):
-            said = _whole(text, home)
+        in_heading, slogans = self._slogans(home)
+        for text in (*written, *_tagline(home), *in_heading, *own, *slogans):
+            said = _whole(_ELEMENT.sub(r"\2", text), home)
             if (short := shorten(said, _SUMMARY_CHARS)).endswith("…"):
                 short = shorten(first_sentence(said), 2 * _SUMMARY_CHARS)
             is_whole = not short.endswith("…") and not self._is_of_another(text)
-            if is_whole and self._says_something(short):
+            is_a_notice = _OF_ITS_STATE.search(first_sentence(short)) and not self._defines(short)
+            if is_whole and self._says_something(short) and not is_a_notice:
                 return short
         return ""
+
+    def _slogans(self, home: Page) -> tuple[list[str], list[str]]:
+        """What follows the site's name in the heading, and what its `<title>` or hero adds."""
+        heading = clean_label(home.html.heading).replace(": ", " - ", 1)
+        name, *rest = SEPARATOR.split(heading, maxsplit=1)
+        in_heading, others = list[str](), list[str]()
+        if self._subject and bare_name(name) == self._subject:
+            in_heading = rest[1:]
+            others = [p for p in title_parts(home.html.title) if self._subject not in fold(p)]
+        others += (tidy(node.text()) for node in parse_tree(text_of(home.response)).css(_HERO_TEXT))
+        return list(filter(_is_a_slogan, in_heading)), list(filter(_is_a_slogan, others))
 
     def _is_written(self, meta: str, home: Page) -> bool:
         """Whether more than its tag shows a description to be a person's, and of the site.
@@ -184,7 +212,7 @@ class Sentences:
         """
         meta = page.html.meta.get("description", "")
         # Some builders escape it twice.
-        meta = unescape(meta) if meta and self._metas[meta] == 1 else ""
+        meta = _ELEMENT.sub(r"\2", unescape(meta)) if self._metas[meta] == 1 else ""
         subtitle = [block.text for block in page.html.blocks[1:2]]
         # One that a builder took from the text is worth only what that text is.
         is_taken = meta not in subtitle and fold(meta)[:_SAME_START] in fold(page.html.text[:2000])
@@ -217,6 +245,10 @@ class Sentences:
 
 def _is_a_sentence(text: str) -> bool:
     return _WHOLE_SENTENCE.search(first_sentence(text)) is not None
+
+
+def _is_a_slogan(text: str) -> bool:
+    return count_words(text) >= _A_SLOGAN and not (text.isascii() and is_way_in(text))
 
 
 def _speaks_of(text: str, name: str) -> bool:

@@ -4,8 +4,10 @@ import re
 from collections import Counter
 from functools import cached_property
 
+from fingerpost.core.generators.markup import TEMPLATE_SYNTAX
 from fingerpost.core.generators.names import FILE_OF_A_DOT, STARTER_NAME
 from fingerpost.core.generators.pages import UNTITLED
+from fingerpost.formats.html import parse_tree
 from fingerpost.formats.passages import fold
 from fingerpost.generation.grouping import bare_name
 from fingerpost.generation.labels import (
@@ -21,11 +23,13 @@ from fingerpost.generation.markup import shorten, tidy
 from fingerpost.generation.menus import clean_label
 from fingerpost.generation.names import (
     A_NAME,
+    NAME_WORDS,
     SEPARATOR,
     TITLE_CHARS,
     agree,
     by_its_file,
     humanise,
+    is_a_direction,
     is_a_name,
     presentable,
     spells_the_file,
@@ -50,6 +54,9 @@ _AN_OPENING = 300
 _BAR = re.compile(r" \| (?![^(\[（【]*[)\]）】])")
 _RELEASE = re.compile(r"\W*(v?\d+\.\d|unreleased)", re.I)
 _IDENTIFIER = re.compile(r"[\w.%:]+(-\w+)?")
+_BADGE = r"<[^<>]*class=[^<>]*(?i:badge|chip|pill)[^<>]*>\s*{}\s*<"
+#: What a file is called that is a chapter like any other, though a site may start at it.
+_A_CHAPTER = re.compile(r"(?<!index)(?<!readme)\.html$", re.I)
 
 
 def titles_of(site: Site) -> "Titles":
@@ -106,11 +113,15 @@ class Titles:
         if is_everywhere or fold(heading) == fold(self.name):
             heading = ""  # the site's logo
         tag, label = self._tag_of(page, heading), presentable(label)
+        label = "" if is_a_direction(label) else label
+        heading = _without_badge(page, heading, tag)
         heading = tag if tag == f"{heading}#" else heading  # a sharp, mistaken for a permalink
         ranked = self._of_the_home if page is self.home else self._of_a_page
         found = [shorten(name, TITLE_CHARS) for name in ranked(page, heading, tag, label) if name]
         found = [name for name in found if not fold(name) or fold(name) not in UNTITLED]
-        found = [name for name in found if not is_no_name(name) and not is_interface_text(name)]
+        found = [name for name in found if not is_no_name(name)]
+        # "Hide content from guests" may be what a page is about.
+        found = [name for name in found if name == heading == tag or not is_interface_text(name)]
         found.sort(key=lambda name: name == page.path.rpartition("/")[2] and "." in name)
         return list(dict.fromkeys(found)) or [by_its_file(page)]
 
@@ -132,11 +143,15 @@ class Titles:
         is_shared = times > 2 and self._headings[heading] == 1 and heading != ""
         if times > self._tags.most or (is_shared and not agree(fold(tag), fold(heading))):
             return ""
+        if not heading and TEMPLATE_SYNTAX.fullmatch(tag):
+            return ""
         return presentable(tag).removesuffix(f" ({self.name})")
 
     def _of_the_home(self, page: Page, heading: str, tag: str, label: str) -> list[str]:
         """Its heading is often a slogan or a greeting."""
-        is_named = heading == tag and is_a_name(heading) and not STARTER_NAME.fullmatch(heading)
+        is_a_chapter = _A_CHAPTER.search(page.path) and not agree(fold(heading), fold(self.name))
+        is_named = heading == tag and bool(is_a_name(heading) or is_a_chapter)
+        is_named &= not STARTER_NAME.fullmatch(heading)
         # A byline or a logo's slogan may link to the home page too.
         is_its_own = fold(label) in map(fold, (heading, tag, self.name)) or (
             len(label.split()) > 1 and fold(label) in fold(page.html.title)
@@ -151,6 +166,8 @@ class Titles:
         return [label * is_fit, heading * is_named, self.name]
 
     def _of_a_page(self, page: Page, heading: str, tag: str, label: str) -> list[str]:
+        if tag and not page.html.heading and self._is_a_makeshift(page, tag, label):
+            tag = ""
         first = SEPARATOR.split(tag)[0]
         is_a_file = spells_the_file(tag, page) and (tag.islower() or "_" in tag)
         if is_a_file and not (tag == label or tag in heading.replace(".", " ").split()):
@@ -177,6 +194,23 @@ class Titles:
             names.insert(0, humanise(file))
         return names
 
+    def _is_a_makeshift(self, page: Page, tag: str, label: str) -> bool:
+        """For want of an `<h1>`, a builder makes a `<title>` of a file's name or a subheading.
+
+        Or of the site's name alone.
+        """
+        if label:
+            if agree(fold(tag), fold(label)) or is_generic(label) or is_of_the_whole(label):
+                return False
+            is_the_sites = bare_name(tag) == bare_name(self.name)
+            return is_the_sites or fold(tag) == fold(by_its_file(page)) or _heads_a_part(page, tag)
+        # Where few pages have an `<h1>`, the theme may set their titles as it does subheadings.
+        file = by_its_file(page)
+        if self._headings[""] > self._tags.most or not file.replace(" ", "").isalpha():
+            return False
+        is_related = any(agree(fold(word)[:4], fold(tag)) for word in NAME_WORDS.findall(file))
+        return not (is_related or is_generic(file)) and _heads_a_part(page, tag)
+
     def _is_its_name(self, page: Page, heading: str, tag: str, label: str) -> bool:
         """A heading may be a slogan, that of the first section, or have a badge or a kind added."""
         first = SEPARATOR.split(tag)[0]
@@ -188,7 +222,8 @@ class Titles:
         if fold(heading) == fold(label):
             badge = heading.removeprefix(first).strip()
             return badge in (heading, "") or f">{badge}<" not in text_of(page.response)
-        if not fold(tag) or fold(heading) in fold(tag):
+        is_numbered = tag[-1:].isdigit() and heading.startswith((f"{tag}: ", f"{tag} - "))
+        if not fold(tag) or fold(heading) in fold(tag) or is_numbered:
             return True
         return not (
             fold(tag) in fold(heading)
@@ -199,3 +234,21 @@ class Titles:
             or has_other_script(tag) > has_other_script(heading)
             or text_of(page.response).count("<h1") > 1
         )
+
+
+def _without_badge(page: Page, heading: str, tag: str) -> str:
+    badge = heading.removeprefix(tag).strip()
+    if badge in (heading, ""):
+        return heading
+    return tag if re.search(_BADGE.format(re.escape(badge)), text_of(page.response)) else heading
+
+
+def _heads_a_part(page: Page, name: str) -> bool:
+    """Whether it is the first heading, and the text has others of its rank."""
+    said = [fold(text) for kind, text in page.html.blocks if kind == "heading"]
+    if len(said) < 2 or said[0] != fold(name):
+        return False
+    nodes = parse_tree(text_of(page.response)).css("h2, h3, h4")
+    ranks = {fold(node.text()): node.tag or "" for node in nodes}
+    own = ranks.get(said[0])
+    return own is not None and any(ranks.get(other, "h6") <= own for other in said[1:])

@@ -41,7 +41,6 @@ _PREVIEW_HOSTS = re.compile(
     r"--[\w-]+\.netlify\.app$|\.[\w-]+\.pages\.dev$|-git-[\w-]+\.vercel\.app$"
     r"|--\d+\.(?:org|com)\.readthedocs\.build$|\.ngrok(?:-free)?\.(?:io|app)$|\.trycloudflare\.com$"
 )
-_STAND_IN = re.compile(r"(?:^|\.)your-?(?:domain|site|website|company)\.\w+$|^your-docusaurus-")
 
 
 def address_fault(href: str) -> str:
@@ -72,8 +71,3 @@ def is_preview(host: str) -> bool:
     """Whether the host is named as staging and preview deployments are."""
     subdomain = ".".join(host.split(".")[:-2]) + "."
     return bool(_PREVIEW_WORDS.search(subdomain) or _PREVIEW_HOSTS.search(host))
-
-
-def is_stand_in(host: str) -> bool:
-    """Whether the host is one that starter templates ship with."""
-    return bool(_STAND_IN.search(host))

@@ -20,6 +20,8 @@ from fingerpost.site.site import Site
 from fingerpost.site.sitemaps import USUAL_NAMES
 
 _ALIAS = re.compile(r"(?:latest|stable)[-_]\w{1,20}|(?:pre-?release|release-candidate)s?", re.I)
+#: The host in a new site's settings, where those name no stand-in.
+_AN_EXAMPLE = "example.org"
 _SAMPLE, _SEVERAL = 5, 3
 _REPOSITORY = re.compile(r"https://(github|gitlab)\.com/([\w-]+)/([\w.-]+)")
 #: Characters of llms.txt.
@@ -106,6 +108,8 @@ def doubt_about_base(site: Site) -> str:
     base = site.base_url
     if not (site.folder and site.base_inferred):
         return ""
+    if urls.is_stand_in(host := urls.host_of(base)) or host == _AN_EXAMPLE:
+        return f"Its pages say that it lives at {base}, which is a template's placeholder."
     if not _custom_domain(site) and (repository := _claimed_repository(site)):
         return f"Its pages name {repository}, which is a repository. It may live at {base}."
     if versioned := _versioned_address(site):

@@ -32,6 +32,7 @@ GENERATOR_NAME = re.compile(_GENERATORS, re.I)
 OF_A_GENERATOR = re.compile(
     rf"({_GENERATORS})(?::| [-–—|] | is |$)"
     rf"|(?:an? |the |my )?({_GENERATORS}) (?:docs |documentation )?(?:site|starter|template)\.?$"
+    rf"|(\w+) is an? (?:{_GENERATORS}) (?:theme|starter)\b"
     r"|(?:\w+ ){0,3}(?:built|made|generated|created|powered) (?:with|by|using) "
     rf"({_GENERATORS})\.?$",
     re.I,

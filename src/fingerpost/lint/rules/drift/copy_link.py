@@ -35,7 +35,7 @@ from fingerpost.core.wording import clip, some
 from fingerpost.formats.html import base_of, parse_tree
 from fingerpost.formats.passages import fold
 from fingerpost.lint import slips
-from fingerpost.lint.addresses import is_internal, is_stand_in
+from fingerpost.lint.addresses import is_internal
 from fingerpost.lint.copies import Copy
 from fingerpost.lint.extent import is_peripheral
 from fingerpost.lint.habit import is_the_habit
@@ -168,7 +168,7 @@ def _sources_elsewhere(subject: SiteSubject, found: _Found) -> Iterator[Fault]:
             url=copy.url,
             evidence=f"{one.href} stands for {here}{urls.path_of(one.url)}",
             fix=f"Write {here} in place of {origin}, in whatever writes these lines.",
-            severity=None if is_foreign or is_stand_in(host) else Severity.NOTE,
+            severity=None if is_foreign or urls.is_stand_in(host) else Severity.NOTE,
             key=f"sources on {host}",
             slip=slips.WRONG_ORIGIN,
         )

@@ -24,7 +24,7 @@ from fingerpost.core.responses import Kind
 from fingerpost.core.wording import some
 from fingerpost.formats.llms_txt import Link, LlmsTxt
 from fingerpost.lint import slips
-from fingerpost.lint.addresses import address_fault, is_internal, is_preview, is_stand_in
+from fingerpost.lint.addresses import address_fault, is_internal, is_preview
 from fingerpost.lint.entries import is_listing
 from fingerpost.lint.rule import Fault, FaultPlace, Needs, rule
 from fingerpost.lint.site_subject import SiteSubject
@@ -113,7 +113,7 @@ def _still_dead(site: Site, replaced: list[str]) -> str:
 def _or_the_site(site: Site, origin: str) -> str:
     """Of two public hosts, a folder cannot show which is the old one."""
     host = urls.host_of(origin)
-    if site.base_inferred and not (is_internal(host) or is_preview(host) or is_stand_in(host)):
+    if site.base_inferred and not (is_internal(host) or is_preview(host) or urls.is_stand_in(host)):
         return f"If {origin} is the public one, correct the site's own address instead."
     return "If a generator writes these links, set that address there."
 
@@ -126,7 +126,7 @@ def _judge(
     subject: Subject, site: Site | None, origin: str, links: list[Link]
 ) -> tuple[str, Severity | None]:
     host = urls.host_of(origin)
-    if is_stand_in(host):
+    if urls.is_stand_in(host):
         return "a starter template's stand-in host", None
     if site and site.scope.on_host(origin):
         # A folder that was built for a development server says so all the way through.
