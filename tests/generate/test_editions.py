@@ -129,3 +129,13 @@ def test_a_languages_own_index_with_no_link_in_it_is_not_linked(site):
     }
     found = targets(generate(write_site(site, own)).text)
     assert ("zh/llms.txt" in found, "es/llms.txt" in found) == (False, True)
+
+
+def test_a_translated_slogan_is_not_the_name_of_its_edition(tmp_path):
+    slogan = "小さなジョブキュー"
+    japanese = edition("/ja/", "ja")
+    japanese = {path: page.replace("| Acme", f"- {slogan}") for path, page in japanese.items()}
+    japanese["/ja/"] = japanese["/ja/"].replace("<title>Welcome ja", "<title>Acme")
+    site = write_site(tmp_path, built(BASE, edition("/") | japanese))
+    generate(site, out=site)
+    assert (site / "ja/llms.txt").read_text().startswith("# Acme (日本語)\n")
