@@ -84,7 +84,7 @@ def test_two_menus_groups_of_one_name_stay_apart(tmp_path):
         parts.append((own, menu(("Setup", own[:2]), ("Usage", own[2:]), help_page)))
     top = f"<header>{links([('Rust', '/rust/a/'), ('Ruby', '/ruby/e/')])}</header>"
     found = outline(index_of(site_of(tmp_path, *parts, ([help_page], ""), top=top)))
-    assert (found["Rust"], found["Ruby"]) == ([*"ABCD"], [*"EFGH"])
+    assert (found["Rust: Setup"], found["Ruby: Setup"]) == ([*"AB"], [*"EF"])
 
 
 def test_a_folder_that_another_tool_built_stays_together_after_the_guide(tmp_path):
@@ -98,7 +98,10 @@ def test_a_folder_that_another_tool_built_stays_together_after_the_guide(tmp_pat
         head=STYLE.format(""),
     )
     found = outline(index_of(site))
-    assert list(found.items())[-1] == ("API", ["Job", "Task", "Put", "Get", "Drop"])
+    assert list(found.items())[-2:] == [
+        ("API: Types", ["Job", "Task"]),
+        ("API: Calls", ["Put", "Get", "Drop"]),
+    ]
 
 
 STYLE = '<link rel="stylesheet" href="{}/assets/main.css">'
@@ -117,7 +120,7 @@ def test_a_folder_on_a_site_in_another_language_goes_by_the_link_into_it(tmp_pat
 
 @pytest.mark.parametrize(
     ("label", "section"),
-    [("插件约定", "开始"), ("概述", "插件约定")],
+    [("插件约定", "开始"), ("概述", "插件约定: 开始")],
     ids=["a page's", "the part's"],
 )
 def test_a_front_pages_title_names_its_part_unless_it_is_an_entrys(tmp_path, label, section):
@@ -136,7 +139,7 @@ def test_each_version_is_named_where_one_is(tmp_path):
     top = f"<header>{links([('One', old[0][1]), ('Two', new[0][0][1])])}</header>"
     shown = menu(("Start", new[0]), ("Jobs", new[1]), old[0])
     site = site_of(tmp_path, (old, menu(*old)), ([*new[0], *new[1]], shown), top=top)
-    assert list(outline(index_of(site))) == ["Overview", "v1", "v2"]
+    assert list(outline(index_of(site))) == ["Overview", "v1", "v2: Start", "v2: Jobs"]
 
 
 @pytest.mark.parametrize(
@@ -278,7 +281,8 @@ def test_a_sidebar_that_opens_with_the_bar_at_the_top_keeps_within_its_part(tmp_
     shown = menu(*tops, *loose, ("Timers", inner))
     parts = ([tops[0], tops[2], *START], ""), ([tops[1], *loose, *inner], shown)
     found = outline(index_of(site_of(tmp_path, *parts, top=bar(*tops))))
-    assert found["Reference"] == ["Reference", *"ABCDE", "Cron", "Clock"]
+    assert found["Reference"] == ["Reference", *"ABCDE"]
+    assert found["Reference: Timers"] == ["Cron", "Clock"]
 
 
 def test_a_sidebar_outranks_a_dropdown_that_has_some_of_its_pages(tmp_path):

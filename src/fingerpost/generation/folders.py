@@ -107,8 +107,8 @@ class Folders:
 
     def name_of(self, folder: str, *, by_its_front: bool = True) -> str:
         hub = (self.fronts.get(folder) or self._empty_front(folder)) if by_its_front else None
-        names = (self.labels.get(hub.url, ""), self._titles.options(hub)[0]) if hub else ()
-        names = (*names, self._linked_as.get(folder, ""))
+        names = [self.labels.get(hub.url, ""), self._titles.options(hub)[0]] if hub else []
+        names.append(self._linked_as.get(folder, ""))
         own = (name for name in names if 0 < len(name) <= _LONGEST_NAME and not is_generic(name))
         own = (name for name in own if not names_no_part(name, self._titles.name))
         own = (name for name in own if not self._titles.name.startswith(f"{name} "))

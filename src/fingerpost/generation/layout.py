@@ -7,12 +7,13 @@ from dataclasses import dataclass, replace
 from urllib.parse import unquote
 
 from fingerpost.core import urls
+from fingerpost.formats.passages import fold
 from fingerpost.formats.tokens import count_tokens
 from fingerpost.generation.children import child_url, descriptions_of
 from fingerpost.generation.dividing import LONGEST_LIST, Divider
 from fingerpost.generation.folder import is_savable, path_below
 from fingerpost.generation.grouping import OPTIONAL, MenuGroup, MenuItem, qualified, shared_folder
-from fingerpost.generation.labels import is_generic, without_number
+from fingerpost.generation.labels import is_generic, says_nothing, without_number
 from fingerpost.generation.markup import entry_line, escape, index_head, slug
 
 #: A group of no more entries than this is one section, unless it has two large groups.
@@ -20,6 +21,8 @@ _SECTION_ENTRIES = 12
 #: A group within a group is small with fewer entries than this.
 _FEWEST = 3
 _MOST_SMALL = 6
+#: In words. A title no longer than this leans on the name of its group.
+_TERSE = 2
 #: About what the line that links to a child costs.
 _LINK = 40
 #: A file of a tolerable size is divided only if that brings its cost below this share.
@@ -51,10 +54,13 @@ def sections_of(group: MenuGroup, loose: str, *, starts_loose: bool = False) -> 
     def visit(within: MenuGroup, title: str, depth: int) -> None:
         apart = _with_headings(within, depth)
         ids = set(map(id, apart))
-        own = MenuGroup(title, [member for member in within.members if id(member) not in ids]).items
-        if own:
-            found.setdefault(title, []).extend(own)
-        for child in apart:
+        own = [member for member in within.members if id(member) not in ids]
+        # A group's own pages stand where the first of them does.
+        for child in sorted(within.members, key=lambda m: within is group and id(m) in ids):
+            if not isinstance(child, MenuGroup) or id(child) not in ids:
+                if child is own[0]:
+                    found.setdefault(title, []).extend(MenuGroup(title, own).items)
+                continue
             named = child.title if within is group else qualified(within.title, child.title)
             if within is not group and counts[within.title] > 1:  # as each product's "Guides"
                 named = qualified(title, child.title)
@@ -86,8 +92,18 @@ def _with_headings(within: MenuGroup, depth: int) -> list[MenuGroup]:
         return within.groups if large or real[1:] else real
     is_short = len(within.items) <= _SECTION_ENTRIES
     if not large or (is_short and (depth > 1 or len(large) < 2)):
-        return []
+        needed = [g for g in real if _needs_its_name(g) and len(g.items) < len(within.items)]
+        return needed if len(needed) <= _MOST_SMALL else []
     return real if len(real) - len(large) <= _MOST_SMALL else large
+
+
+def _needs_its_name(group: MenuGroup) -> bool:
+    """Whether a menu's group says what its titles do not, as "Helm chart" over "Usage" does."""
+    items, name = group.items, fold(group.title)
+    is_unsaid = all(item.label and name not in fold(item.title) for item in items)
+    is_terse = 2 * sum(len(item.title.split()) <= _TERSE for item in items) > len(items)
+    is_vague = says_nothing(group.title) or is_generic(group.title)
+    return len(items) > 1 and is_unsaid and is_terse and not is_vague
 
 
 def _titles_of_groups(group: MenuGroup) -> list[str]:

@@ -269,6 +269,7 @@ class MenuTrails:
             # opens with the inner one.
             is_inner = (known := self.trails.get(target.url, ())) == trail[:-1] != ()
             is_inner &= n == 0 or menu[n - 1][0] is target
+            is_inner = is_inner and fold(known[-1]) != fold(target.html.heading)
             is_surer = len(menu) > 3 * length
             is_surer |= _fit(target, link.trail) > 0 == _fit(target, known)
             if target.url in self._in_dropdowns:

@@ -5,7 +5,7 @@ from collections import Counter, deque
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from html import unescape
-from itertools import takewhile
+from itertools import groupby, takewhile
 from typing import NamedTuple
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
@@ -13,9 +13,11 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 from fingerpost.core import urls
 from fingerpost.core.generators.names import (
     ICON_BY_NAME,
+    MENU_CHAPTER,
     MENU_FILE,
     OVERFLOW_BUTTON,
     REFERENCE_HEADING,
+    SIDEBAR_FURNITURE,
 )
 from fingerpost.formats.html import base_of, parse_tree, select
 from fingerpost.generation.labels import is_contents, is_edition_name, is_interface_text
@@ -32,7 +34,8 @@ _NOT_MENUS = (
     "[class*=alternate-formats], "
     # Footnotes and callouts, which stand in the running text.
     "aside[class*=footnote], aside[role=note],"
-    f"main p ~ aside, article p ~ aside, [role=main] p ~ aside, {ICON_BY_NAME}"
+    f"main p ~ aside, article p ~ aside, [role=main] p ~ aside, {ICON_BY_NAME}, "
+    f"{SIDEBAR_FURNITURE}"
 )
 _CURRENT_TABS = ", ".join(
     f"{top} a{mark}"
@@ -44,9 +47,11 @@ _CONTENT = (
     "main, article, [role=main], pre, h1:not(:has(a)) ~ p ~ p, h1 > a[href^='#']:not([href='#'])"
 )
 _SENTENCE = re.compile(r"(\S+ ){3}.*[^.][.!]")
-_ORNAMENTS = "¶¤#§🔗▾▸▼►›»❯:： "
+_ORNAMENTS = "¶¤#§🔗▾▸▼►›»❯❱:： "
 _ESCAPED = re.compile(r"\w&lt;.*&gt;| &amp; ")
-_LONGEST_LABEL = 60
+_LONGEST_LABEL, _LONGEST_HEADING = 60, 80
+#: A label has a letter, or is a year or a version. Any other number is a count.
+_NAME = re.compile(r"[^\W\d_]|^(19|20)\d\d$|^\d+(\.\d+)+$")
 _DEEPEST = 80
 _SECOND_LINE = "* + :is(p, small, .block, .d-block, [class*=desc], [class*=subtitle]), div + div"
 _BADGE = "[class*=badge i], a [class*=count]:not([class*=account])"
@@ -89,6 +94,8 @@ class _Part:
     #: An item of the menu that opens, whatever its tag.
     is_folder: bool = False
     is_inner: bool = False
+    #: A chapter with no page, which labels its own list at most.
+    is_draft: bool = False
 
 
 def clean_label(text: str) -> str:
@@ -118,7 +125,7 @@ def read_menus(tree: LexborHTMLParser, url: str) -> list[list[MenuLink]]:
     ids = {node.mem_id for node in found}
     outermost = (node for node in found if not any(up.mem_id in ids for up in _above(node)))
     menus = [
-        (_is_at_top(node), _whole_pages(list(_links(_reduce(node, base, 0), ()))))
+        (_is_at_top(node), _menu_of(_reduce(node, base, 0)))
         for node in {node.mem_id: node for node in outermost}.values()
     ]
     bar = max((menu for is_at_top, menu in menus if is_at_top), key=len, default=[])
@@ -168,7 +175,7 @@ def read_menu_file(html: str, url: str) -> list[MenuLink]:
     tree = parse_tree(html)
     tree.strip_tags(_UNSEEN, recursive=True)
     whole = _reduce(tree.body, base_of(tree, url), 0) if tree.body else _Part("")
-    return _without_title(_whole_pages(list(_links(whole, ()))))
+    return _without_title(_menu_of(whole))
 
 
 def read_contents(html: str, url: str) -> list[MenuLink]:
@@ -187,7 +194,7 @@ def read_contents(html: str, url: str) -> list[MenuLink]:
             is_item = any(_target(link, base) for link in (*node.css("a"), *_above(node)))
             label = clean_label(node.text())
             is_stock = is_contents(label) or REFERENCE_HEADING.fullmatch(label)
-            if is_item or (not is_stock and 0 < len(label) <= _LONGEST_LABEL):
+            if is_item or (not is_stock and 0 < len(label) <= _LONGEST_HEADING):
                 above[tag] = "" if is_item else label
         elif target := _target(node, base):
             link = MenuLink(
@@ -300,7 +307,12 @@ def _words(node: LexborNode) -> _Part:
     ):
         return _Part(tag)
     is_control = control is not None or tag.endswith("button")
-    return _Part(tag, _without_badge(words, node), is_control=is_control)
+    is_draft = MENU_CHAPTER in (node.attrs.get("class") or "").split()
+    return _Part(tag, _without_badge(words, node), is_control=is_control, is_draft=is_draft)
+
+
+def _menu_of(whole: _Part) -> list[MenuLink]:
+    return _whole_pages(_without_switchers(list(_links(whole, ()))))
 
 
 def _links(part: _Part, trail: tuple[str, ...]) -> Iterator[MenuLink]:
@@ -318,7 +330,12 @@ def _links(part: _Part, trail: tuple[str, ...]) -> Iterator[MenuLink]:
     while waiting:
         child = waiting.popleft()
         if not child.links:
-            if re.search(r"[^\W\d_]", child.words) and len(child.words) <= _LONGEST_LABEL:
+            is_name = _NAME.search(child.words) and len(child.words) <= _LONGEST_LABEL
+            if is_name and child.is_draft and waiting and _is_bare_list(waiting[0]):
+                yield from _links(
+                    waiting.popleft(), _under(_under(trail, label.words), child.words)
+                )
+            elif is_name and not child.is_draft:
                 label, has_its_list, is_first = child, False, True
             continue
         is_list = child.tag in ("ul", "ol")
@@ -359,8 +376,27 @@ def _headed(first: _Part, rest: _Part, trail: tuple[str, ...]) -> Iterator[MenuL
 
 
 def _under(trail: tuple[str, ...], label: str) -> tuple[str, ...]:
-    is_new = label and trail[-1:] != (label,) and not is_edition_name(label)
-    return (*trail, label) if is_new else trail
+    return (*trail, label) if label and trail[-1:] != (label,) else trail
+
+
+def _without_switchers(menu: list[MenuLink]) -> list[MenuLink]:
+    """A label such as "v1.2" is a switcher's, unless several stand each over a folder of theirs."""
+    names = {name for name in {name for k in menu for name in k.trail} if is_edition_name(name)}
+    if not names:
+        return menu
+    below = {name: [link for link in menu if name in link.trail] for name in names}
+    versions = {
+        name
+        for name, links in below.items()
+        if name[-1].isdigit() and all(f"{name.lstrip('v')}/" in link.url for link in links)
+    }
+    if len(versions) > 1:
+        names -= {name for version in versions for name in below[version][0].trail}
+    kept = (groupby(name for name in link.trail if name not in names) for link in menu)
+    return [
+        link._replace(trail=tuple(name for name, _ in trail))
+        for link, trail in zip(menu, kept, strict=True)
+    ]
 
 
 def _whole_pages(menu: list[MenuLink]) -> list[MenuLink]:

@@ -3,7 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from itertools import dropwhile
+from itertools import dropwhile, takewhile
 
 from fingerpost.core import urls
 from fingerpost.core.generators.names import KIND_OF_A_NAME
@@ -31,7 +31,6 @@ from fingerpost.generation.menu_trails import MenuTrails
 from fingerpost.generation.menus import MenuLink, read_contents
 from fingerpost.generation.names import agree, humanise, presentable
 from fingerpost.generation.page_order import PageOrder
-from fingerpost.generation.sentences import has_text
 from fingerpost.generation.shelves import collections_of
 from fingerpost.generation.titles import Titles
 from fingerpost.generation.versions import is_numbered, version_folder, version_name
@@ -41,6 +40,8 @@ from fingerpost.site.pages import Page
 from fingerpost.site.site import Site
 
 _DEEPEST = 6
+#: In a group of the menu, a file of such a name may be a guide or a glossary.
+_TWO_SENSES = ("privacy", "terms", "authors")
 _BLOG = re.compile(r"(/[^/]+){0,2}?/(blogs?|news|_?posts)(?=/|$)", re.I)
 
 
@@ -106,7 +107,9 @@ class _Placer:
         self._blogs_together(items)
         tops = Counter(item.trail[:1] for item in items)
         for item in (item for item in items if len(item.trail) < 2 or tops[item.trail[:1]] < 3):
-            if is_housekeeping(urls.page_name(item.url)) or is_housekeeping(item.title):
+            name = urls.page_name(item.url)
+            is_a_guide = name in _TWO_SENSES and item.url in in_menus and tops[item.trail[:1]] >= 3
+            if (is_housekeeping(name) and not is_a_guide) or is_housekeeping(item.title):
                 item.trail = (OPTIONAL,)
         for item in (item for item in items if item.page and AGENT_RULES.search(item.page.stem)):
             item.trail = (OPTIONAL,)
@@ -166,7 +169,7 @@ class _Placer:
         return [*current, *(item for own in by_folder.values() for item in own)]
 
     def _in_order(self) -> list[Page]:
-        """A folder's front page that no menu has goes ahead of the others, if it has any text."""
+        """A folder's front page that no menu has goes ahead of the others."""
         firsts: dict[str, float] = {}
         for page in (page for page in self._pages if page.url in self._order):
             for folder in ancestors_of(page.stem):
@@ -174,7 +177,7 @@ class _Placer:
                 firsts[folder] = min(ahead, firsts.get(folder, ahead))
 
         def place(page: Page) -> float:
-            is_front = page.stem in firsts and has_text(page)
+            is_front = page.stem in firsts
             return self._order.get(page.url, firsts[page.stem] if is_front else len(self._order))
 
         return sorted(self._pages, key=lambda p: (p is not self._titles.home, place(p)))
@@ -217,7 +220,7 @@ class _Placer:
             for url in shown
             if url in in_menus or url in self._menus.ungrouped
         ]
-        if shared := common_start(trails or self._below[folder]):
+        if shared := self._group_of(folder, trails, in_menus):
             if not self._is_one_pages(shared[-1], folder):
                 return shared
             self._below[folder] = []  # nor does that group speak for the folders within
@@ -240,6 +243,22 @@ class _Placer:
         if is_of_the_whole(name) and 2 * self._folders.sizes[folder] > len(self._pages):
             return parent
         return parent if parent[-1:] == (name,) else (*parent, name)
+
+    def _group_of(self, folder: str, own: Sequence[Trail], in_menus: dict[str, Trail]) -> Trail:
+        """The group that the menus have for a folder. `own` are those of the pages right in it."""
+        word = fold(folder.rpartition("/")[2])
+        if own:
+            # A few of its pages may be on loan to other groups.
+            named = [trail for trail in own if trail and word and word in fold(trail[0])]
+            return common_start(own) or common_start(named if 2 * len(named) > len(own) else [])
+        shown = (page.stem for page in self._folders.within(folder) if page.url in in_menus)
+        inner = common_start([tuple(stem.split("/")) for stem in shown])[folder.count("/") + 1 :]
+
+        def is_its_own(group: str) -> bool:
+            """Not one that is named for the one folder within it that the menus have."""
+            return word in fold(group) or not any(agree(fold(f), fold(group)) for f in inner)
+
+        return tuple(takewhile(is_its_own, common_start(self._below[folder])))
 
     def _is_one_pages(self, group: str, folder: str) -> bool:
         """Whether a group is named for one page of a folder that the menus have little of."""

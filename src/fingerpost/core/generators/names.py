@@ -16,6 +16,12 @@ ASSET_FOLDER = re.compile(r"assets|public|uploads|media|attachments|images|img|d
 API_FOLDER = re.compile(r"_*(autoapi|apidocs?|autodocs?)")
 #: The button that holds the links for which the menu at the top has no room, in PyData's theme.
 OVERFLOW_BUTTON = "button[aria-controls*=more-links]"
+#: In Sphinx's sidebars, in any language: the theme's heading over the menu, and "Related Topics".
+SIDEBAR_FURNITURE = (
+    ".sphinxsidebarwrapper > h3:has(+ ul > .toctree-l1), .sphinxsidebarwrapper > .relations"
+)
+#: The class of a chapter in mdBook's menu. One that is not written yet has no link.
+MENU_CHAPTER = "chapter-item"
 #: What a generator or its starter project calls a site that its owner has not named.
 STARTER_NAME = re.compile(
     r"(project name not set|my (docs|site|awesome project|new hugo site)|your awesome title"
