@@ -176,7 +176,8 @@ def test_a_part_has_its_groups_name_and_not_its_first_pages(tmp_path):
     pages |= {path: doc(title) for path, title in others}
     pages["/"] = doc("Welcome", grouped_menu({"Handbook": start, "Company": others}))
     index = index_of(write_site(tmp_path, built(BASE, pages)))
-    assert {"Run", "Keys"} <= {e.title for e in index.entries if e.section == "Handbook"}
+    sections = {entry.title: entry.section for entry in index.entries}
+    assert (sections["Run"], sections["Keys"]) == ("Handbook", "Handbook: Prepare")
 
 
 def test_a_link_to_index_as_a_folder_leads_to_the_folders_own_page(tmp_path):
