@@ -10,9 +10,10 @@ from fingerpost.generation.selection import select_pages
 from fingerpost.jobs.improve.built import keep_to_owners_version
 from fingerpost.jobs.improve.listing import listing_cautions
 from fingerpost.site.base_url import doubt_about_base
+from fingerpost.site.content import linked_pages
 from fingerpost.site.opening import open_site
 from tests.generate.helpers import doc, docs, index_of
-from tests.generate.kinds import built, links, prose
+from tests.generate.kinds import built, html, links, prose
 from tests.improve.test_in_place import grouped_menu, run
 from tests.reading.test_editions import index, measure, moved, tree
 from tests.sites import BASE, sitemap, write_site
@@ -511,3 +512,86 @@ def test_a_previews_pages_are_found_though_no_link_leads_to_them(tmp_path):
     files = {f"{p}index.html": doc(t, head=head) for p, t in {"/": "Welcome", **TOPICS}.items()}
     with open_site(write_site(tmp_path, files)) as site:
         assert len(select_pages(site).pages) == 11
+
+
+def with_a_guide(folder, menu="", head="", files=()):
+    """Its first page has the home page's title and text."""
+    front = f"<h1>Welcome</h1>{prose('front', 2)}"
+    pages = {
+        "/": doc("Welcome", MENU + links([("Guide", "/guide/intro")]), main=front),
+        "/guide/intro": doc("Welcome", menu, head, main=front),
+        "/guide/keys": doc("Keys"),
+    }
+    return beside_the_menu(folder, pages, files, unlisted=["/guide/intro", "/guide/keys"])
+
+
+def test_the_sidebar_beside_a_copy_of_the_home_page_is_followed(tmp_path):
+    site = with_a_guide(tmp_path, f"<nav>{links([('Keys', '/guide/keys')])}</nav>")
+    assert listed(site) == {"/guide/keys"}
+    with open_site(site) as opened:
+        assert "/guide/keys" in {page.path for page in linked_pages(opened)}
+
+
+def test_the_menu_file_of_a_copy_of_the_home_page_is_followed(tmp_path):
+    head = '<meta property="docfx:tocrel" content="toc.html">'
+    site = with_a_guide(tmp_path, "", head, {"guide/toc.html": links([("Keys", "/guide/keys")])})
+    assert listed(site) == {"/guide/keys"}
+
+
+def test_a_copy_of_the_whole_site_is_not_entered(tmp_path):
+    files = tree("", links=["/mirror/"]) | tree("mirror/", "old")
+    files["mirror/index.html"] = tree("")["index.html"]
+    assert not any("mirror" in path for path in listed(write_site(tmp_path, files)))
+
+
+def test_an_option_is_listed_whatever_it_is_named(tmp_path):
+    example = "<p>A string.</p><pre>configure({{ appearance: {{ panel: {{ {} }} }} }})</pre>"
+    values = {"tag": "tag: 'a'", "category": "category: 'b'", "errors/e404": "t: 'Page not found'"}
+    bodies = {name: example.format(value) for name, value in values.items()}
+    site = in_the_menu(tmp_path, bodies)
+    page = site / "errors/e404/index.html"
+    page.write_text(page.read_text().replace("<h1>errors/e404", "<h1>Error 404"))
+    assert listed(site) == {"/tag/", "/category/", "/errors/e404/"}
+
+
+def test_a_short_page_in_three_places_is_no_stub(tmp_path):
+    main = "<h1>Release 4</h1><p>It came out in August, with a new storage format.</p>"
+    titles = {f"/{part}/four/": part for part in ("red", "green", "blue")}
+    menus = {path: f"<nav>{part}</nav>{MENU}" for path, part in titles.items()}
+    files = {f"{p[1:]}index.html": doc("Release 4", m, main=main) for p, m in menus.items()}
+    assert listed(docs(tmp_path, TOPICS | titles, files)) == set(titles)
+
+
+def test_the_later_pages_of_a_home_page_need_not_repeat_its_heading(tmp_path):
+    later = {"/page/2/": doc("Welcome", MENU, main=prose("later", 3))}
+    site = beside_the_menu(tmp_path, later)
+    assert listed(site) == set()
+    assert "/page/2/" not in cautions(site)
+
+
+def test_a_work_log_with_a_number_is_named_and_not_listed(tmp_path):
+    site = beside_the_menu(tmp_path, {"/STEP2_DONE": doc("Step 2 is done", MENU)})
+    assert listed(site) == set()
+    assert "working notes: /STEP2_DONE." in cautions(site)
+
+
+@pytest.mark.parametrize(("heading", "is_listed"), [("", False), ("<h1>acme test</h1>", True)])
+def test_a_scratch_page_in_the_menu_is_told_by_having_no_title(tmp_path, heading, is_listed):
+    page = doc("Index", MENU, main=f"{heading}<p>asdf asdf, does this work at all</p>")
+    site = docs(tmp_path, TOPICS | {"/test/": "Test"}, {"test/index.html": page})
+    assert (listed(site) == {"/test/"}) == is_listed
+    assert ("scratch pages: /test/." in cautions(site)) != is_listed
+
+
+def test_a_front_page_beside_an_editions_folder_is_in_its_index(tmp_path):
+    files = tree("", links=["/de"]) | tree("de/", "de", language="de", links=["/de"])
+    files["de.html"] = files.pop("de/index.html").replace('href="a', 'href="de/a')
+    with open_site(write_site(tmp_path, files | {"CNAME": "docs.example.com"})) as site:
+        (german,) = other_editions(site)
+        assert "/de" in {page.path for page in select_pages(german.site).pages}
+
+
+def test_what_another_edition_leaves_out_is_named(tmp_path):
+    files = tree("", links=["de/"]) | tree("de/", "de", language="de", links=["neu.html"])
+    files["de/neu.html"] = html("Neu", "<h1>Neu</h1><p>Inhalt folgt</p>", lang="de")
+    assert "no text yet: /de/neu.html." in cautions(write_site(tmp_path, files))

@@ -39,9 +39,14 @@ def fold(text: str) -> str:
     return _letters(_blank_markup(text))
 
 
+def words_in(text: str) -> list[str]:
+    """In lower case, and in any script."""
+    return _WORD.findall(text.casefold())
+
+
 def word_pairs(text: str) -> set[tuple[str, str]]:
     """Each word with the next. Two texts that say nearly the same share most of them."""
-    return set(pairwise(_WORD.findall(text.casefold())))
+    return set(pairwise(words_in(text)))
 
 
 class Passages:

@@ -1,10 +1,11 @@
 """The pages that an index is to list, and the best address of each."""
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from fingerpost.core.generators.pages import MACHINERY
 from fingerpost.core.responses import Kind, Response, Visit
 from fingerpost.formats.passages import fold
 from fingerpost.generation.versions import current_address
@@ -18,6 +19,7 @@ from fingerpost.site.leftovers import (
     NOTES,
     SCRAPS,
     STARTERS,
+    TRIALS,
     UNWRITTEN,
 )
 from fingerpost.site.locks import is_locked
@@ -30,14 +32,13 @@ from fingerpost.site.site import Site
 _WHOLE_ENOUGH = 0.25
 #: The letters by which a paragraph is known.
 _OPENING = 20
-#: A page that so many others link to is taken to be in a menu.
-_A_MENU = 3
 #: In bytes: a sentence or two.
 _SOMETHING = 100
 #: A translation is in its language's index, and no author wrote the others.
 _NOT_MISSED = ("translations", UNWRITTEN, FOLDER_LISTS)
 #: These are judgements that may be wrong, so every such page is named.
-_ALWAYS_NAMED = (SCRAPS, FRAGMENTS, NOTES, INTERNAL, INPUTS, STARTERS)
+_ALWAYS_NAMED = (SCRAPS, FRAGMENTS, NOTES, TRIALS, INTERNAL, INPUTS, STARTERS)
+_LATER_PAGE = re.compile(r"/page/\d+$")
 _ADDRESS = re.compile(r"\]\([^()\s]*\)")
 
 
@@ -72,7 +73,7 @@ def _why_not(site: Site, page: Page) -> str:
 def passed_over(site: Site) -> dict[str, list[str]]:
     """Of `left_out`, and of those that are read as another page, the ones that an owner may miss.
 
-    The want of a link has kept them out, or a menu leads to them and no listed page has their text.
+    The want of a link has kept them out, or a link leads to them and no listed page has their text.
     """
     selection, pages, front = select_pages(site), site.pages, front_page(site)
     reasons = {path: why for why, paths in selection.left_out.items() for path in paths}
@@ -82,19 +83,23 @@ def passed_over(site: Site) -> dict[str, list[str]]:
             found[COPIES].append(copy.path)
     if not reasons:
         return dict(found)
-    times = Counter(url for page in selection.pages for url in page.html.links)
-    offered = (*(k for k, n in times.items() if n >= _A_MENU), *(front.html.links if front else ()))
-    in_menus = {front, *map(pages.find, (*offered, *pages.in_menus))}
+    links = {url for page in (front, *selection.pages) if page for url in page.html.links}
+    linked = {front, *map(pages.find, links | pages.in_menus)}
     said = {text[:_OPENING] for page in selection.pages for _, text in page.html.blocks}
-    for page in (page for page in pages if page.path in reasons and not is_print_view(page)):
+    for page in (page for page in pages if page.path in reasons and not _is_generated(page)):
         why = reasons[page.path]
-        if why in _ALWAYS_NAMED or (page in in_menus and why == EMPTY):
+        if why in _ALWAYS_NAMED or (page in linked and why == EMPTY):
             found[why].append(page.path)
-        elif page in in_menus and why not in _NOT_MISSED:
+        elif page in linked and why not in _NOT_MISSED:
             prose = (text for kind, text in page.html.blocks if kind in ("paragraph", "code"))
             if sum(len(t.encode()) for t in prose if t[:_OPENING] not in said) >= _SOMETHING:
                 found[why].append(page.path)
     return dict(found)
+
+
+def _is_generated(page: Page) -> bool:
+    """Its text may stand nowhere else, but no author wrote the page."""
+    return is_print_view(page) or any(p.search(page.stem) for p in (MACHINERY, _LATER_PAGE))
 
 
 def twin_of(site: Site, page_url: str) -> Visit | None:

@@ -9,13 +9,12 @@ from fingerpost.generation.names import humanise
 from fingerpost.generation.selection import select_pages
 from fingerpost.generation.titles import titles_of
 from fingerpost.site.content import linked_pages
+from fingerpost.site.orphans import A_REAL_SITE
 from fingerpost.site.pages import Page
 from fingerpost.site.site import Site
 
 #: A larger folder is more likely a part of the docs that a script links to.
 _MOST_PAGES = 40
-#: Links must lead to this many pages, and to a third of all, for their silence to tell.
-_A_REAL_SITE = 5
 
 
 def unlinked_pages(site: Site, items: Sequence[MenuItem]) -> list[tuple[str, set[str]]]:
@@ -27,14 +26,14 @@ def unlinked_pages(site: Site, items: Sequence[MenuItem]) -> list[tuple[str, set
     # What its folder or its namespace puts in a group of linked pages stays with that group.
     shown = {item.trail[:1] for item in items if item.page in reached} - {(), (OPTIONAL,)}
     lost = [i.page for i in items if i.page and i.page not in reached and i.trail[:1] not in shown]
-    sizes, apart = (Counter(f for p in each for f in _folders(p)) for each in (pages, lost))
+    sizes, apart = (Counter(f for p in each for f in p.folders) for each in (pages, lost))
     found: dict[tuple[str, str], set[str]] = defaultdict(set)
     for page in lost:
-        folder = next((f for f in _folders(page) if apart[f] == sizes[f] > 1), "")
+        folder = next((f for f in page.folders if apart[f] == sizes[f] > 1), "")
         found[folder, "" if folder else page.url].add(page.url)
     aside = [(folder, own) for (folder, _), own in found.items() if len(own) <= _MOST_PAGES]
     linked, singles = len(pages) - len(lost), sum(not folder for folder, _ in aside)
-    if linked < max(_A_REAL_SITE, len(pages) / 3):
+    if linked < max(A_REAL_SITE, len(pages) / 3):
         return []
     # Many single pages are more likely a list that a script links to.
     return [(folder, own) for folder, own in aside if folder or 2 * singles <= linked]
@@ -44,7 +43,7 @@ def strays(site: Site, items: Sequence[MenuItem]) -> set[str]:
     """The URLs of all that no chain of links leads to, where links lead to most of the site."""
     reached = _led_to(site, items)
     lost = {item.page.url for item in items if item.page and item.page not in reached}
-    return lost if len(items) - len(lost) >= max(_A_REAL_SITE, 2 * len(lost)) else set()
+    return lost if len(items) - len(lost) >= max(A_REAL_SITE, 2 * len(lost)) else set()
 
 
 def _led_to(site: Site, items: Sequence[MenuItem]) -> set[Page]:
@@ -57,13 +56,7 @@ def listed_by_sitemap_alone(site: Site) -> list[Page]:
     linked, listed = linked_pages(site), set(map(site.pages.find, site.listed_urls))
     mapped = set(map(site.pages.find, site.sitemaps.meant)) - listed - linked
     lost = [page for page in select_pages(site).pages if page in mapped]
-    return lost if len(linked) >= max(_A_REAL_SITE, 2 * len(lost)) else []
-
-
-def _folders(page: Page) -> list[str]:
-    """Outermost first, and last the one that it may be the front page of."""
-    parts = page.stem.split("/")
-    return ["/".join(parts[:depth]) for depth in range(2, len(parts) + 1)]
+    return lost if len(linked) >= max(A_REAL_SITE, 2 * len(lost)) else []
 
 
 def set_aside(items: Sequence[MenuItem], folder: str, pages: Collection[str]) -> None:

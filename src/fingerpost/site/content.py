@@ -280,9 +280,12 @@ class _Judge:
         if not (found := _LATER_PAGE.fullmatch(page.stem)):
             return False
         first = self._site.pages.find(f"{self._site.base_url}{found[1][1:]}")
-        if first is None or first is page or first.html.heading != page.html.heading:
+        if first is None or first is page:
             return False
-        if found[1] and first.html.title == page.html.title:
+        has_its_title = first.html.title == page.html.title
+        if first.html.heading != page.html.heading:  # which a theme may show only the first time
+            return has_its_title and bool(found[2]) and not page.html.heading
+        if found[1] and has_its_title:
             return True
         return bool(found[2] or re.search(r"\bpage \d", page.html.title, re.I))
 
@@ -355,7 +358,7 @@ class _Judge:
 
     @cached_property
     def _short_texts(self) -> Counter[str]:
-        return Counter(o for p in self._originals for o in {b.text[:30] for b in p.html.blocks})
+        return Counter(o for p in self._originals for o in {_key(*b) for b in p.html.blocks})
 
     def _explains_its_headings(self, page: Page) -> bool:
         """As a reference does, with a few words under the name of each property."""
@@ -363,7 +366,7 @@ class _Judge:
             text
             for (above, _), (kind, text) in pairwise(page.html.blocks)
             if above == "heading" and kind in ("paragraph", "code", "cell")
-            if self._short_texts[text[:30]] == 1 and not _OF_A_TOOL.search(text)
+            if self._short_texts[_key(kind, text)] == 1 and not _OF_A_TOOL.search(text)
         }
         return len(said) >= _SEVERAL
 
@@ -381,7 +384,7 @@ class _Judge:
         if is_vouched and any(kind == "code" for kind, _ in page.html.blocks):
             return True  # though a class may be documented under each name that it is exported by
         return any(
-            self._short_texts[text[:30]] == 1 and not _OF_A_TOOL.search(text)
+            self._short_texts[_key(kind, text)] == 1 and not _OF_A_TOOL.search(text)
             for kind, text in page.html.blocks
             if kind == "code" or (is_vouched and kind != "heading" and len(text.encode()) >= 20)
         )
@@ -398,6 +401,11 @@ def _texts(page: Page) -> list[str]:
     """Prose that is too long for a date or a link, and code, which is all that `/api/tags` has."""
     blocks = page.html.blocks
     return [t for kind, t in blocks if kind in ("paragraph", "code") and len(t.encode()) >= 60]
+
+
+def _key(kind: str, text: str) -> str:
+    """A list cuts its posts' prose short. Examples of code often open alike."""
+    return text if kind == "code" else text[:30]
 
 
 def _mark(page: Page) -> str:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from dataclasses import replace
 
 from fingerpost.core import limits, urls
 from fingerpost.core.generators.pages import EXPORTED_REDIRECT, SCRIPTED_MOVE
@@ -74,6 +75,8 @@ class Crawler:
         self.by_content: dict[tuple[str, int], Page] = {}
         self.by_canonical: dict[str, Page] = {}
         self.variants: Counter[str] = Counter()
+        #: Pages that are read as another one, and whose links are yet to be followed.
+        self.unfollowed: list[HtmlPage] = []
 
     def wants(self, url: str) -> bool:
         site = self.site
@@ -94,9 +97,10 @@ class Crawler:
     def follow(self, level: list[Page]) -> None:
         """Breadth first, along the links."""
         site, learned_at = self.site, 0
-        while level:
-            linked = dict.fromkeys(url for page in level for url in page.html.links)
-            links = dict.fromkeys(map(site.scope.own, (*linked, *self._behind_menus(level))))
+        while level or self.unfollowed:
+            read, self.unfollowed = [*(page.html for page in level), *self.unfollowed], []
+            linked = dict.fromkeys(url for html in read for url in html.links)
+            links = dict.fromkeys(map(site.scope.own, (*linked, *self._behind_menus(read))))
             # Only as the crawl grows, or a long chain of pages would cost its square.
             if len(self.asked) + len(links) > 1.1 * learned_at:
                 learned_at = len(self.asked) + len(links)
@@ -181,9 +185,9 @@ class Crawler:
             pages.alias(twin, page)
         return pages
 
-    def _behind_menus(self, level: list[Page]) -> list[str]:
+    def _behind_menus(self, level: list[HtmlPage]) -> list[str]:
         """The pages that a person finds in a menu that the browser loads for them."""
-        menus = dict.fromkeys(url for page in level for url in page.html.menus)
+        menus = dict.fromkeys(url for html in level for url in html.menus)
         self.menus.update(
             fresh := [url for url in menus if url not in self.menus and self.wants(url)]
         )
@@ -241,6 +245,10 @@ class Crawler:
         elif self._is_canonical(visit) and _lie_apart(path := site.scope.relative(visit.url), page):
             own = without_repeats(html, self.pages.repeated)
             self.pages.copies[urls.page_key(visit.url)] = Page(visit.url, path, response, own)
+        if same and _has_another_menu(visit.url, html, same):
+            onward = tuple(k for k in html.links if urls.page_key(k) != urls.page_key(visit.url))
+            self.unfollowed.append(replace(html, links=onward))
+            self.pages.links_of_copies.setdefault(same, []).extend(onward)
         for hop in visit.hops:
             self.pages.alias(hop.url, page)
         return None if same else page
@@ -291,6 +299,18 @@ def _lie_apart(path: str, page: Page) -> bool:
     ours, theirs = set(urls.page_stem(path).split("/")), set(page.stem.split("/"))
     is_edition = any(p.fullmatch(part) for p in FOLDER_NAMES.values() for part in ours ^ theirs)
     return "?" not in path and bool(ours - theirs and theirs - ours) and not is_edition
+
+
+def _has_another_menu(url: str, copy: HtmlPage, page: Page) -> bool:
+    """As where the home page's text also opens the guide, beside the guide's sidebar.
+
+    A copy of a whole tree has the same links, each within its own folder.
+    """
+    known = {*page.html.links, *page.html.menus}
+    new = [link for link in (*copy.links, *copy.menus) if link not in known]
+    here, there = urls.folder_of(url), urls.folder_of(page.url)
+    moved = sum(link.replace(here, there, 1) in known for link in new)
+    return "?" not in url and 2 * moved < len(new)
 
 
 def _mostly_alike(one: HtmlPage, other: HtmlPage) -> bool:

@@ -54,7 +54,7 @@ _A_SCRAP = 400
 #: In characters: the longest label that a link in a list has.
 _A_LINK = 120
 _PARTS = re.compile(r" (?:[|·•–—-]|::) ")
-NOTES = "working notes"
+NOTES, TRIALS = "working notes", "scratch pages"
 SCRAPS, FRAGMENTS = "short pages that nothing links to", "fragments that nothing links to"
 STARTERS, FOLDER_LISTS = "a starter project's pages", "lists of a folder's pages"
 UNWRITTEN, EMPTY, COPIES = "placeholders and templates", "empty pages", "copies of other pages"
@@ -168,6 +168,9 @@ def _has_nothing_to_read(page: Page) -> bool:
         return True
     if _UNFILLED.search(page.stem) or _is_coverage_report(page) or _by_product(page):
         return True
+    # A real page may be named `test`, but it has a title, or lies among others of its kind.
+    if _TRIAL.match(page.stem) and not page.html.heading and len(page.html.text) < _A_SCRAP:
+        return True
     return is_empty(page) and not shows_something(page)
 
 
@@ -215,7 +218,9 @@ def _kind(page: Page) -> str:
         return STARTERS
     if stem.endswith("/intro") and STARTER_COMMAND in html.text:
         return STARTERS
-    if TOOL_FILE.search(stem) or AGENT_RULES.search(stem) or _TRIAL.search(stem):
+    if _TRIAL.search(stem):
+        return TRIALS
+    if TOOL_FILE.search(stem) or AGENT_RULES.search(stem):
         return "files for tools and tests"
     if (_PICTURES.search(stem) and not html.heading) or _is_coverage_report(page):
         return "files for tools and tests"

@@ -99,7 +99,8 @@ def answers_as_missing(site: ServedSite, visit: Visit) -> bool:
 def says_not_found(site: ServedSite, response: Response) -> bool:
     """A page whose whole message is "not found", as against a page about 404 errors."""
     page = site.inspect(response)
-    if names_the_error(site, response.url) and not _ABOUT_ITSELF.search(page.text):
+    prose = (text for kind, text in page.blocks if kind != "code")
+    if names_the_error(site, response.url) and not any(map(_ABOUT_ITSELF.search, prose)):
         return len(page.text) < len(page.heading) + 20
     titles = (page.heading, *re.split(r" [|·•–—-] ", page.title)[:1])
     is_short = sum(len(block.text) for block in page.blocks) < 400

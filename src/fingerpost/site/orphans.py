@@ -4,7 +4,7 @@ Most are docs that a menu has lost, and stay. One goes only where a second sign 
 """
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 
 from fingerpost.core.generators.pages import BUILD_INPUT, FILLER, INDEXED_TOPIC
 from fingerpost.site.leftovers import STARTERS
@@ -12,8 +12,8 @@ from fingerpost.site.origin import text_of
 from fingerpost.site.pages import Page, Pages
 
 INTERNAL, INPUTS = "internal topics that the reference omits", "snippets and scripts of the build"
-#: Links must lead to this many pages, and to a third of all, for their silence to tell.
-_A_REAL_SITE = 5
+#: Links must lead to this many pages for their silence to tell.
+A_REAL_SITE = 5
 #: A larger folder is more likely a part of the docs that a script links to.
 _A_DEMO = 20
 
@@ -25,24 +25,18 @@ def orphans(pages: Pages, meant: Collection[Page | None]) -> dict[str, str]:
         return {}
     stems = {page.stem for page in meant if page}
     found = {page.url: INTERNAL for page in lost if _is_internal(page, stems)}
-    if len(stems) < max(_A_REAL_SITE, (len(pages) - len(found)) / 3):
+    if len(stems) < max(A_REAL_SITE, (len(pages) - len(found)) / 3):
         return found
-    used = {folder for stem in stems for folder in _folders(stem)}
+    used = {folder for page in meant if page for folder in page.folders}
     apart: defaultdict[str, list[Page]] = defaultdict(list)
     for page in lost:
-        apart[next((f for f in _folders(page.stem) if f not in used), page.stem)].append(page)
+        apart[next((f for f in page.folders if f not in used), page.stem)].append(page)
     for folder, own in apart.items():
         if _is_a_demo(own):
             found |= {page.url: STARTERS for page in own}
         elif BUILD_INPUT.search(folder if own[-1].stem == folder else f"{folder}/"):
             found |= {page.url: INPUTS for page in own}
     return found
-
-
-def _folders(stem: str) -> Iterator[str]:
-    """Outermost first, and last the one that the page may be the front page of."""
-    parts = stem.split("/")
-    return ("/".join(parts[:depth]) for depth in range(2, len(parts) + 1))
 
 
 def _is_internal(page: Page, meant: Collection[str]) -> bool:

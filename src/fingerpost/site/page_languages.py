@@ -4,12 +4,11 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 
+from fingerpost.formats.passages import words_in
 from fingerpost.site.editions import FOLDER_NAMES
 from fingerpost.site.pages import Page, Pages
 
 _MARKED = re.compile(rf"(.*/.+?)[._-](?P<code>{FOLDER_NAMES['language'].pattern})", re.I)
-#: A word, or one character of a script that has no spaces.
-_WORD = re.compile(r"[\u3040-\u9fff]|[^\W\d_\u3040-\u9fff]+")
 #: A translation has less than this share of its words in common with the rest of the site.
 _FEW_SHARED = 0.5
 #: In words: fewer do not show a language.
@@ -52,4 +51,4 @@ def _are_foreign(words: list[str], known: Collection[str]) -> bool:
 
 def _words(pages: Iterable[Page]) -> list[str]:
     prose = (text for page in pages for kind, text in page.html.blocks if kind == "paragraph")
-    return _WORD.findall(" ".join(prose).casefold())
+    return [word for word in words_in(" ".join(prose)) if not word.isdigit()]

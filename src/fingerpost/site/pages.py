@@ -36,6 +36,12 @@ class Page:
         """Its path without ending or query: `/guide/start`, or "" for the root."""
         return urls.page_key(self.path).partition("?")[0].rstrip("/")
 
+    @property
+    def folders(self) -> list[str]:
+        """Outermost first, and last the one that it may be the front page of."""
+        parts = self.stem.split("/")
+        return ["/".join(parts[:depth]) for depth in range(2, len(parts) + 1)]
+
 
 @dataclass
 class Pages:
@@ -60,6 +66,8 @@ class Pages:
     in_menus: set[str] = field(default_factory=set)
     #: Pages that are read as another one, whose title and text they have, by `page_key`.
     copies: dict[str, Page] = field(default_factory=dict)
+    #: The links that a page has only at another of its addresses, whose menu may differ.
+    links_of_copies: dict[Page, list[str]] = field(default_factory=dict)
     #: The words of the theme: blocks that open or close most pages.
     repeated: frozenset[str] = frozenset()
     #: Folders, such as `raw/`, that hold the pages' twins in a tree of their own, as URLs, each
@@ -111,7 +119,10 @@ class Pages:
         while level:
             reached |= level
             # Each address is looked up once, since every page repeats the menu's links.
-            seen |= (links := {url for page in level for url in page.html.links} - seen)
+            links = {url for page in level for url in page.html.links}
+            links.update(url for page in level for url in self.links_of_copies.get(page, ()))
+            links -= seen
+            seen |= links
             level = set(filter(None, map(self.find, links))) - reached
         return reached
 

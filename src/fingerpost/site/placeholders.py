@@ -44,7 +44,9 @@ def stubs(pages: Sequence[Page]) -> list[Page]:
     picture, a frame or a link is something, unless those others have the same one.
     """
     remarks = {page: said for page in pages if (said := _remark(page)) is not None}
-    times = Counter(remarks.values())
+    # One page may stand in several places, and counts once.
+    distinct = {page.html.blocks: page for page in remarks}.values()
+    times = Counter(remarks[page] for page in distinct)
     bare = [p for p, said in remarks.items() if len(said) < _A_WORD or times[said] >= _SEVERAL]
     shown = {page: _shown(page) for page in bare}
     showers = Counter(each for own in shown.values() for each in own)

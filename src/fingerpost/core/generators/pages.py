@@ -100,7 +100,8 @@ TOOL_FILE = re.compile(
 #: What a team keeps beside its docs for its own use, by path.
 WORKING_NOTES = re.compile(
     r"(?<!/api)(?<!/reference)/(_prompts|_?(internal|ideas|plans|superpowers|brainstorms))(/|$)"
-    r"|/([A-Z]+(_[A-Z]+)+|RELEASING|TODOS?|NOTES)$|^/([A-Z]{3,}(-[A-Z]{2,})+|IDEAS|PLAN)$"
+    r"|/([A-Z]+\d*(_[A-Z]+\d*)+|RELEASING|TODOS?|NOTES)$"
+    r"|^/([A-Z]{3,}\d*(-[A-Z]{2,})+|IDEAS|PLAN|MAINTENANCE)$"
 )
 #: A repository's instructions to coding agents.
 AGENT_RULES = re.compile(

@@ -1,10 +1,11 @@
 """What the indexes of a folder leave out or take in, which its owner would not expect."""
 
+from collections import defaultdict
 from collections.abc import Collection, Iterator
 
 from fingerpost.core import urls, wording
 from fingerpost.engine.caveats import unreached_notes, unread_notes
-from fingerpost.generation.editions import other_editions, versions_left_out
+from fingerpost.generation.editions import all_editions, other_editions, versions_left_out
 from fingerpost.generation.selection import passed_over, select_pages
 from fingerpost.generation.unlinked import listed_by_sitemap_alone
 from fingerpost.site.base_url import is_version_name
@@ -14,6 +15,7 @@ from fingerpost.site.site import Site
 
 #: So many pages are named, of those that an owner may miss for one reason.
 _NAMED = 8
+_REASONS = {"noindex": "say noindex", UNWRITTEN: "have no text yet"}
 
 
 def listing_cautions(site: Site, listed: Collection[str] | None = None) -> Iterator[str]:
@@ -44,14 +46,26 @@ def _not_listed(site: Site, listed: Collection[str] | None) -> Iterator[str]:
     elsewhere = {site.pages.find_by_tail(url) or _home_at(site, url) for url in away}
     if lost := [page.path for page in missing if page not in elsewhere]:
         yield f"Not listed, as no edit could add them: {wording.some(lost, _NAMED)}."
+    for why, paths in _left_out(site, listed or ()).items():
+        reason = _REASONS.get(why, f"seem to be {why}")
+        yield f"Not listed, as they {reason}: {wording.some(paths, _NAMED)}."
+
+
+def _left_out(site: Site, listed: Collection[str]) -> dict[str, list[str]]:
+    """The paths by reason, of every edition that has an index."""
+    editions = [site, *(edition.site for edition in all_editions(site))]
     # The owner's own entries stay, whatever we take their pages for.
-    kept = {page.path for page in site.pages if page.url in (listed or ())}
-    for why, paths in passed_over(site).items():
-        if paths := [path for path in paths if path not in kept]:
-            reason = "say noindex" if why == "noindex" else f"seem to be {why}"
-            yield f"Not listed, as they {reason}: {wording.some(paths, _NAMED)}."
-    if unwritten := selection.left_out.get(UNWRITTEN):
-        yield f"Not listed, as they have no text yet: {wording.some(unwritten)}."
+    done = {page.path for page in site.pages if page.url in listed}
+    for each in editions[1:]:
+        owned = filter(None, map(each.pages.find, each.listed_urls))
+        done.update(page.path for page in (*owned, *select_pages(each).pages))
+    found = defaultdict(list)
+    for each in editions:
+        unwritten = select_pages(each).left_out.get(UNWRITTEN, [])
+        for why, paths in (*passed_over(each).items(), (UNWRITTEN, unwritten)):
+            found[why] += [path for path in paths if path not in done]
+            done.update(paths)
+    return {why: paths for why, paths in found.items() if paths}
 
 
 def _home_at(site: Site, url: str) -> Page | None:
