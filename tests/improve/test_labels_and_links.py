@@ -53,6 +53,10 @@ def twin_with(folder, html):
         ),
         ("<p>A <span>List</span>&lt;<span>Pot</span>&gt;.</p>", "A List\\<Pot>.\n"),
         (r"<p>For $\alpha$ pots.</p>", "For $\\alpha$ pots.\n"),
+        (
+            "<div class=inheritedMembers><h5>Has</h5><div>fill()</div><div>pour()</div></div>",
+            "##### Has\n\n- fill()\n- pour()\n",
+        ),
         ("<p>Type ~~old~~ here.</p>", "Type \\~~old\\~~ here.\n"),
         ("<div class=highlight-ipython3><pre>boil()</pre></div>", "```python\nboil()\n```\n"),
         (
@@ -109,3 +113,20 @@ def test_a_heading_amid_the_text_stays_there_though_the_tab_is_named_for_it(tmp_
     main = "<p>Pay for your tea at the counter.</p><h2>Or</h2>{text}"
     text, _ = twin_of_page(tmp_path, f"<title>Or</title><main>{main}</main>", "pay/")
     assert "at the counter.\n\n## Or\n" in text
+
+
+def test_the_label_of_a_folded_list_of_contents_costs_no_twin(tmp_path):
+    def main(n):
+        links = f"<ul><li><a href=#l>Lid {n}</a></ul>"
+        fold = f"<details class=toc><summary>Table of Contents</summary>{links}</details>"
+        return f"{fold * (n < 2)}<h2 id=l>Lid {n}</h2>{{text}}"
+
+    text, why = twin_of_first(tmp_path, main)
+    assert text.startswith("# Part 0\n\n## Lid 0\n") and why is None
+
+
+def test_what_every_class_implements_stays(tmp_path):
+    name = "<div><a class=xref href=/p1/>IPot</a></div>"
+    box = f"<div class=implements><h5>Implements</h5>{name}</div>"
+    text, why = twin_of_first(tmp_path, lambda n: box + "{text}")
+    assert f"##### Implements\n\n- [IPot]({BASE}p1/)\n" in text and why is None

@@ -157,6 +157,10 @@ EMBEDS = "script:is([src*='//gist.'], [src*=asciinema], [src*='/embed'][src*='?t
 #: What may be a link to a footnote, and what holds the notes.
 FOOTNOTE_LINKS = "a[href^='#']:is(sup > *, :has(> sup), .footnote-reference, [role=doc-noteref])"
 FOOTNOTES = "[class*=footnote], [role=doc-endnotes], [data-footnotes]"
+#: The names that a class inherits or implements, each in a box under their heading.
+LISTS_OF_NAMES = "div:is(.inheritance, .inheritedMembers, .implements, [classs=implements])"
+#: Those, and the names that close its page. Many classes have the same, each as its own.
+RELATED_NAMES = f"{LISTS_OF_NAMES}, h3#extensionmethods, h3#implements, h3 ~ div:has(> a.xref)"
 #: The term of a definition in an API's reference.
 SIGNATURES = "dt:has(.sig-name, .descname, > code.name)"
 #: A file's name over its code, which is set as a block of its own.

@@ -68,7 +68,7 @@ from fingerpost.generation.markdown.nodes import (
 )
 from fingerpost.generation.markdown.rendered import runs_of, squeezed
 from fingerpost.generation.markdown.tabs import TAB, open_tabs
-from fingerpost.generation.markdown.terms import mark_terms
+from fingerpost.generation.markdown.terms import list_names, mark_terms
 from fingerpost.generation.markdown.theme import Theme, mark_written
 from fingerpost.generation.markdown.titles import (
     article_of,
@@ -164,6 +164,7 @@ def page_as_markdown(site: Site, page: Page) -> PageMarkdown:
     plain_code(main)
     mark_footnotes(main)
     open_cards(main)
+    list_names(main)
     mark_terms(main)
     join_sublists(main)
     keep_letters(main)

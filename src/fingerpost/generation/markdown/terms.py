@@ -4,10 +4,26 @@ from html import escape
 
 from selectolax.lexbor import LexborNode
 
-from fingerpost.core.generators.markup import SIGNATURES
+from fingerpost.core.generators.markup import LISTS_OF_NAMES, SIGNATURES
 from fingerpost.formats.html import select
 from fingerpost.formats.main_text import words_of
-from fingerpost.generation.markdown.nodes import HEADINGS, ancestors, beside, is_within, rewrite
+from fingerpost.generation.markdown.nodes import (
+    HEADINGS,
+    ancestors,
+    beside,
+    children,
+    is_within,
+    rewrite,
+)
+
+
+def list_names(main: LexborNode) -> None:
+    """As items, or each would be a paragraph of one word."""
+    for box in reversed(select(main, LISTS_OF_NAMES)):
+        parts = children(box)
+        if len(parts) > 1 and parts[0].tag == "h5" and all(part.tag == "div" for part in parts[1:]):
+            items = "".join(f"<li>{part.inner_html}</li>" for part in parts[1:])
+            box.inner_html = f"{parts[0].html}<ul>{items}</ul>"
 
 
 def mark_terms(main: LexborNode) -> None:

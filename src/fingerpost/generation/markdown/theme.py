@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from fingerpost.core.generators.markup import SOURCE_ADDRESS
+from fingerpost.core.generators.markup import RELATED_NAMES, SOURCE_ADDRESS
 from fingerpost.formats.main_text import words_of
 from fingerpost.generation.markdown.blocks import is_callout
 from fingerpost.generation.markdown.nodes import (
@@ -119,9 +119,12 @@ class Theme:
 def mark_written(tree: LexborHTMLParser) -> None:
     """A heading that has an anchor, the list under it, and paragraphs like the one under it.
 
-    Pruning takes anchors, so this comes before it.
+    So are the names that a class is related to. Pruning takes anchors, so this comes before it.
     """
     within = tree.css_first("main") or tree
+    for box in within.css(RELATED_NAMES) if within.css_first(".xref") else ():
+        for node in (box, *children(box)):
+            node.attrs[WRITTEN] = ""
     usual = set()
     for heading in within.css(_ANCHORED):
         heading.attrs[WRITTEN] = ""

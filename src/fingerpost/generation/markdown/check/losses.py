@@ -65,7 +65,7 @@ def lost_cards(page_url: str, shown: Shown, twin: Rendered) -> Iterator[Doubt]:
 def lost_though_repeated(shown: Shown, twin: Rendered, repeats: Repeats) -> Iterator[Doubt]:
     """That other pages have it too does not make a part of the author's text the theme's."""
     for text, other in shown.pairs:
-        is_lost = text in repeats.some and not (twin.has(text) or is_control(text))
+        is_lost = text in repeats.some and not (twin.has(text) or _is_furniture(text))
         if is_lost and other not in repeats.most and twin.has(other):
             yield Doubt("text lost", text)
     for text, other, are_items in shown.ends:
