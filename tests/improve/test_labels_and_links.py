@@ -130,3 +130,8 @@ def test_what_every_class_implements_stays(tmp_path):
     box = f"<div class=implements><h5>Implements</h5>{name}</div>"
     text, why = twin_of_first(tmp_path, lambda n: box + "{text}")
     assert f"##### Implements\n\n- [IPot]({BASE}p1/)\n" in text and why is None
+
+
+def test_excerpts_that_would_lose_their_links_cost_the_twin(tmp_path):
+    post = "<article><h2>Pot {0}</h2><p>It is hot and ...</p><a href=/p{0}/></a></article>".format
+    assert twin_with(tmp_path, post(1) + post(2))[1] == "a link lost"

@@ -184,7 +184,8 @@ def cards_in(main: LexborNode) -> dict[str, str]:
 def wordless_links(main: LexborNode) -> set[str]:
     links = main.css("p a[href^=http]:empty:not([class], [id], [name], [aria-hidden])")
     spaced = (a for a in links if a.prev and a.prev.is_text_node and a.prev.text().strip())
-    return {link.attrs.get("href") or "" for link in spaced}
+    covers = main.css("article:not(:has(h1)) > a[href]:empty:not([href*='#'])")
+    return {link.attrs.get("href") or "" for link in (*spaced, *covers)}
 
 
 def joints_in(main: LexborNode) -> set[str]:

@@ -123,7 +123,7 @@ class Shown:
     targets: dict[str, set[str]]
     #: The same for the headings that stand within a link.
     cards: dict[str, str]
-    #: The addresses of the links that stand in a sentence and have no text.
+    #: The addresses of the links with no text that stand in a sentence, or cover a post's excerpt.
     wordless: set[str]
     #: The headings with only a drawing or buttons under them.
     over_widgets: set[str]
