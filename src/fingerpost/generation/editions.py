@@ -198,8 +198,8 @@ def _edition(site: Site, edition: editions.Edition, *, names_its_folder: bool) -
     other, folder = site.as_edition(edition), site.base_url + edition.root[1:]
     # Pages that all editions share, such as a blog's, are in the root index alone.
     if edition.root != "/":
-        own = (edition.root, edition.root[:-1])  # its front page may lie beside its folder
-        other.options = replace(other.options, include=site.options.include or own)
+        paths = (edition.root, edition.root[:-1])  # its front page may lie beside its folder
+        other.options = replace(other.options, include=site.options.include or paths)
     # A language's own sitemap has the pages of its versions, whose search would not find it.
     if site.options.language and edition.aspect == "version" and edition.root != "/":
         other.add_pages_behind([url for url in site.sitemaps.meant if url.startswith(folder)])

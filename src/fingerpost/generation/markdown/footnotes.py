@@ -31,9 +31,8 @@ def mark_footnotes(main: LexborNode) -> None:
         else:
             continue
         holder = link.parent or link
-        is_raised = holder.tag == "sup" and words_of(holder).strip("[]") == words_of(link).strip(
-            "[]"
-        )
+        number = words_of(link).strip("[]")
+        is_raised = holder.tag == "sup" and words_of(holder).strip("[]") == number
         (holder if is_raised else link).replace_with(mark)
     lists: dict[int, LexborNode] = {}
     for name, note in reversed(notes.items()):

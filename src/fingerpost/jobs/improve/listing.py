@@ -59,7 +59,7 @@ def _left_out(site: Site, listed: Collection[str]) -> dict[str, list[str]]:
     for each in editions[1:]:
         owned = filter(None, map(each.pages.find, each.listed_urls))
         done.update(page.path for page in (*owned, *select_pages(each).pages))
-    found = defaultdict(list)
+    found = defaultdict[str, list[str]](list)
     for each in editions:
         unwritten = select_pages(each).left_out.get(UNWRITTEN, [])
         for why, paths in (*passed_over(each).items(), (UNWRITTEN, unwritten)):
