@@ -16,6 +16,16 @@ from tests.sites import BASE, write_site
 NAME = "<dt><span class=sig-name>{}</span></dt>"
 NOTE = "<p>It is hot.<sup><a href=#n1>1</a></sup></p>"
 FORMS = [
+    ("<p><b>Note:</b>The pot is hot.</p>", "**Note**:The pot is hot."),
+    ("<p>先<b>「注意」</b>这里很热。</p>", "先「**注意**」这里很热。"),
+    ("<p>It is<b>&gt;=</b> 5, in <b><code>pot</code>.</b>So.</p>", "It is>= 5, in `pot`.So."),
+    ("<p><b>Note:</b> The pot is <i>un</i>lit.</p>", "**Note:** The pot is *un*lit."),
+    (
+        "<div class=memberString_x1><code>pour(</code><div><div><code>cup,</code>"
+        "<span>-- <span><p>A cup.</p></span></span></div></div><code>)</code></div>",
+        "`pour(`  \n`cup,` -- A cup.  \n`)`",
+    ),
+    ("<h4><a href=/p1/>Lid</a></h4><section></section><h4>Pot</h4><p>A pot.</p>", "#### [Lid]"),
     (
         f"<h2>Pots</h2><dl>{NAME.format('Pot()')}<dd><p>A pot.</p>"
         f"<dl>{NAME.format('pour()')}{NAME.format('pour(cup)')}<dd>It pours.</dl></dd>"
@@ -169,3 +179,63 @@ def test_a_replaced_twin_still_links_to_twins_in_later_runs_too(tmp_path):
     for _ in range(2):
         run(site)
         assert f"[pots]({BASE}p1/index.md#a)" in (site / "p0/index.md").read_text()
+
+
+HISTORY = "<table><tr><th>Version<th>Change<tr><td>1.0<td>The first draft</table>"
+DEFINED = "<ul class=simple><li><p>Defined in <a href=/p1/>File pot.h</a></p></ul>"
+BASES = "<p class=bases>Bases: <code><a href=/p1/>Pot</a></code></p>"
+
+
+@pytest.mark.parametrize(
+    ("html", "markdown"),
+    [
+        (DEFINED + "{text}", f"- Defined in [File pot.h]({BASE}p1/)"),
+        (f"<div class=doc>{BASES}{{text}}</div>", f"Bases: [`Pot`]({BASE}p1/)"),
+        ("{text}<div class=h><h3>History</h3></div>" + HISTORY, "### History\n\n| Version"),
+        ("{text}<p>Its changes:</p>" + HISTORY, "Its changes:\n\n| Version"),
+        ("<p>This part is in beta.</p>{text}", "This part is in beta."),
+    ],
+)
+def test_a_line_amid_the_text_stays_though_every_page_has_it(tmp_path, html, markdown):
+    text, why = twin_of_first(tmp_path, lambda _: html)
+    assert markdown in text and why is None
+
+
+def test_notes_that_their_numbers_hold_go_to_the_end(tmp_path):
+    note = '<a class=footnote-ref data-bs-content="&lt;p&gt;{1}&lt;/p&gt;"><sup>{0}</sup></a>'
+    notes = [note.format(n, said) for n, said in enumerate(("Very", "At times", "Never"), 1)]
+    line = "<p>It is hot{}, wet{} and cold{}.</p>".format(*notes)
+    text, why = first_twin(tmp_path, "{title}" + line + "{text}")
+    assert "It is hot[^1], wet[^2] and cold[^3]." in text and why is None
+    assert text.endswith("[^1]: Very\n\n[^2]: At times\n\n[^3]: Never\n")
+
+
+def test_a_table_that_a_script_draws_costs_the_twin(tmp_path):
+    widget = "<div id=w1></div><script type=application/json data-for=w1>[1, 2]</script>"
+    why = first_twin(tmp_path, f"{{title}}<div class=cell>{widget}</div>{{text}}")[1]
+    assert why == "a frame, a picture or an icon lost"
+
+
+def test_the_data_that_is_folded_below_a_reference_goes(tmp_path):
+    dump = "<details><summary>Raw</summary><pre style='max-width:100%'>{0}</pre></details>"
+    article = "<div><article>{title}{text}</article></div>"
+    text, why = first_twin(tmp_path, article + dump.format("pot = 1; " * 200))
+    assert "Raw" not in text and "pot = 1" not in text and why is None
+
+
+@pytest.mark.parametrize(
+    "label", ["<h2>Table of contents</h2>", "<h2 class='no_toc text-delta'>Sisällys</h2>"]
+)
+def test_the_contents_above_a_title_go_with_their_label(tmp_path, label):
+    listed = "<ul id=markdown-toc><li><a href=#use>Use</a></ul>"
+    text, why = first_twin(tmp_path, label + listed + "{title}<h2 id=use>Use</h2>{text}", 3)
+    assert re.findall("(?m)^##.*", text) == ["## Use"] and why is None
+
+
+def test_a_page_whose_tab_is_named_for_its_last_section_opens_with_its_first(tmp_path):
+    site = docs(tmp_path, PAGES)
+    html = "".join(f"<h1>{name}</h1>{prose(name, 2)}" for name in ("Pots", "Lids", "Thanks"))
+    write_site(site, {"p0/index.html": doc("Thanks", main=html)})
+    with open_site(site) as opened:
+        text = markdown_of(opened, opened.pages.find(f"{BASE}p0/"))
+    assert re.findall("(?m)^#.*", text) == ["# Pots", "## Lids", "## Thanks"]

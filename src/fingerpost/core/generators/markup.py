@@ -119,6 +119,7 @@ TITLE_WITHOUT_HEADING = ".headertitle > .title, .page-title:is(div, h2), #page-t
 #: And a package's links and authors, in the margin beside its home page's title.
 #: And a signature's tooltip, a notice that a page is untranslated, and a label over child pages.
 #: And the links to edit a member's docs and to see its source, which float beside its heading.
+#: And the data that a reference was made from, folded below it, and a label of contents.
 THEME_PARTS = (
     "summary.hideme, .toggle-details__summary, .page-header > .dont-index, .md-source-file,"
     "#doc-contributors, .vp-contributors, #doc-changelog, .vp-changelog-wrapper, .doc-backlinks,"
@@ -136,7 +137,10 @@ THEME_PARTS = (
     "a.btn.disabled:not([href], p *), a[class*=rss]:not(p *, li *),"
     "main > .column-margin:has(section#links):has(+ section > h1), #pkgdown-sidebar,"
     "div.fsdocs-tip, h1 + p.sl-flex, hr + h2.text-delta:not([id]),"
-    "[role=tabpanel] > h3:first-child[style*='visibility:hidden'], span.pull-right.mobile-hide"
+    "[role=tabpanel] > h3:first-child[style*='visibility:hidden'], span.pull-right.mobile-hide,"
+    "div[class^=repositoryDetails] > a[class^=sourceButton],"
+    "main div:has(article) + details:has(> pre[style]),"
+    "h2.no_toc.text-delta:has(+ #markdown-toc, + h1)"
 )
 #: The place of a diagram, a formula or a video, which a script fills.
 DRAWN_BY_SCRIPT = (
@@ -152,15 +156,23 @@ API_DESCRIPTION = re.compile(
     r"""(?:(?:spec-url|apidescriptionurl)=|SwaggerUI\w*\(\s*\{[^{}]{0,500}?\burl["']?:|Redoc\.init\()"""
     r"""\s*["']([^"'\s]+)["'](?!\s*\+)"""
 )
+#: The data of a table, a chart or a map, which a script draws in the box that it names.
+WIDGET_DATA = "script[data-for][type*=json]"
 #: A script that writes a sample or a recording where it stands.
 EMBEDS = "script:is([src*='//gist.'], [src*=asciinema], [src*='/embed'][src*='?target='])"
 #: What may be a link to a footnote, and what holds the notes.
 FOOTNOTE_LINKS = "a[href^='#']:is(sup > *, :has(> sup), .footnote-reference, [role=doc-noteref])"
 FOOTNOTES = "[class*=footnote], [role=doc-endnotes], [data-footnotes]"
+#: A footnote's number that holds the note, for a script to show.
+HELD_FOOTNOTES = "a.footnote-ref:is([data-bs-content], [data-content])"
 #: The names that a class inherits or implements, each in a box under their heading.
 LISTS_OF_NAMES = "div:is(.inheritance, .inheritedMembers, .implements, [classs=implements])"
 #: Those, and the names that close its page. Many classes have the same, each as its own.
 RELATED_NAMES = f"{LISTS_OF_NAMES}, h3#extensionmethods, h3#implements, h3 ~ div:has(> a.xref)"
+#: A list that was made from the author's source, whatever class it has been given.
+WRITTEN_LISTS = ":is(ul, ol):is(.simple, :has(> li:not([class]) > p:not([class])))"
+#: A signature that has a box for each of its lines.
+SIGNATURES_IN_BOXES = "div[class^=memberString]:has(> code + div)"
 #: The term of a definition in an API's reference.
 SIGNATURES = "dt:has(.sig-name, .descname, > code.name)"
 #: A file's name over its code, which is set as a block of its own.

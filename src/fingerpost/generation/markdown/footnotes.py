@@ -1,14 +1,34 @@
 """Footnotes, as `[^1]` in the text and `[^1]: ` before the note."""
 
-from selectolax.lexbor import LexborNode
+from contextlib import suppress
+from html import escape
 
-from fingerpost.core.generators.markup import FOOTNOTE_LINKS, FOOTNOTES
-from fingerpost.formats.html import select
+from selectolax.lexbor import LexborHTMLParser, LexborNode
+
+from fingerpost.core.errors import LimitExceeded
+from fingerpost.core.generators.markup import FOOTNOTE_LINKS, FOOTNOTES, HELD_FOOTNOTES
+from fingerpost.formats.html import parse_tree, select
 from fingerpost.formats.main_text import words_of
 from fingerpost.generation.markdown.nodes import beside, children, remove_all, rewrite
 
 #: A note's own number, and its links back to the text.
 _LABELS = "span.label, span.backrefs, td.label"
+
+
+def list_held_footnotes(tree: LexborHTMLParser) -> None:
+    """Notes that their numbers hold in an attribute go to the end, where other generators' are."""
+    links = tree.css(HELD_FOOTNOTES)
+    if not links or (main := tree.css_first("main") or tree.body) is None:
+        return
+    notes = {}
+    for link in links:
+        name = f"held-note-{words_of(link)}"
+        link.attrs["href"] = f"#{name}"
+        notes[name] = link.attrs.get("data-bs-content") or link.attrs.get("data-content")
+    items = "".join(f'<li id="{escape(name)}">{note}</li>' for name, note in notes.items() if note)
+    with suppress(LimitExceeded):
+        if listed := parse_tree(f"<ol class=footnotes>{items}</ol>").css_first("ol"):
+            main.insert_child(listed)
 
 
 def mark_footnotes(main: LexborNode) -> None:

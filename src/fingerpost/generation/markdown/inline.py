@@ -8,7 +8,14 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 from fingerpost.core.generators.markup import ICONS
 from fingerpost.formats.html import select
 from fingerpost.formats.main_text import words_of
-from fingerpost.generation.markdown.nodes import beside, classes, in_a_sentence, is_within, rewrite
+from fingerpost.generation.markdown.nodes import (
+    beside,
+    children,
+    classes,
+    in_a_sentence,
+    is_within,
+    rewrite,
+)
 
 _BADGE = re.compile(r"\b(badge|tag|pill|chip|label)\b")
 _MAY_BE_CARDS = (
@@ -31,6 +38,7 @@ _INDEX = re.compile(r"[\w+,−-]{1,12}")
 _READS_UNRAISED = re.compile(r"st|nd|rd|th|\[.*\]|[*†‡§®©™°]*")
 #: A character that only an icon font can draw.
 _GLYPH = re.compile("[\ue000-\uf8ff]")
+_SIGNS_AROUND = re.compile(r"(\W*+)(.*\w|)(\W*)", re.S)
 _NO = re.compile(r"\b(x|xmark|times|close|cross|cancel)\b")
 _YES = re.compile(r"\b(check|checkmark|tick|done)\b")
 
@@ -123,6 +131,30 @@ def plain_emphasis(main: LexborNode) -> None:
         for node in holder.css("em"):
             if node.mem_id not in broken:
                 node.unwrap(delete_empty=True)
+
+
+def fit_emphasis(main: LexborNode) -> None:
+    """Between a sign and a letter, asterisks mark nothing. So `**Note:**The` is `**Note**:The`."""
+    for node in reversed(main.css(":is(strong, b, em, i):not(pre *, code *)")):
+        is_after, is_before = _letter_at(node.prev, -1), _letter_at(node.next, 0)
+        if not (is_after or is_before) or not (parts := _SIGNS_AROUND.fullmatch(node.text())):
+            continue
+        opening, closing = parts[1] * is_after, parts[3] * is_before
+        if not (opening[:1].strip() or closing[-1:].strip()):
+            continue
+        if parts[2] and not children(node):
+            words = parts[0].removeprefix(opening).removesuffix(closing)
+            node.inner_html = escape(words)
+            node.insert_before(opening)
+            node.insert_after(closing)
+        else:
+            node.unwrap()
+
+
+def _letter_at(node: LexborNode | None, end: int) -> bool:
+    """Whether its Markdown has one at that end."""
+    text = node.text() if node is not None and node.tag in ("-text", "span") else ""
+    return bool(text) and text[end].isalnum()
 
 
 def join_numbers(main: LexborNode) -> None:

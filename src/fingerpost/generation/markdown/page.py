@@ -39,10 +39,11 @@ from fingerpost.generation.markdown.controls import (
     keep_worded_buttons,
 )
 from fingerpost.generation.markdown.drawings import keep_drawings
-from fingerpost.generation.markdown.footnotes import mark_footnotes
+from fingerpost.generation.markdown.footnotes import list_held_footnotes, mark_footnotes
 from fingerpost.generation.markdown.formulas import VERBATIM, keep_formulas
 from fingerpost.generation.markdown.inline import (
     drop_ornaments,
+    fit_emphasis,
     join_numbers,
     mark_styles,
     name_icons_in_tables,
@@ -60,15 +61,17 @@ from fingerpost.generation.markdown.links import (
 )
 from fingerpost.generation.markdown.nodes import (
     WRITTEN,
+    ancestors,
     beside,
     children,
     is_within,
     letters,
+    letters_outside,
     remove_all,
 )
 from fingerpost.generation.markdown.rendered import runs_of, squeezed
 from fingerpost.generation.markdown.tabs import TAB, open_tabs
-from fingerpost.generation.markdown.terms import list_names, mark_terms
+from fingerpost.generation.markdown.terms import join_signatures, list_names, mark_terms
 from fingerpost.generation.markdown.theme import Theme, mark_written
 from fingerpost.generation.markdown.titles import (
     article_of,
@@ -166,11 +169,13 @@ def page_as_markdown(site: Site, page: Page) -> PageMarkdown:
     open_cards(main)
     list_names(main)
     mark_terms(main)
+    join_signatures(main)
     join_sublists(main)
     keep_letters(main)
     mark_styles(main)
     set_apart(main)
     plain_emphasis(main)
+    fit_emphasis(main)
     drop_ornaments(main)
     join_numbers(main)
     lower_labels(main)
@@ -214,6 +219,7 @@ def _main_text(site: Site, page: Page) -> _MainText:
     # Pruning takes menus. Their branches may be most of the page, for each step until then to pass.
     for branch in tree.css("nav li ul:not(nav li ul ul)"):
         branch.remove()
+    list_held_footnotes(tree)
     mark_written(tree)
     keep_formulas(tree)
     keep_drawings(tree)
@@ -370,6 +376,30 @@ def _is_authors(node: LexborNode, repeated: set[int]) -> bool:
     return any(part.mem_id not in repeated for part in item.parent.css(_LEAVES) if letters(part))
 
 
+def _without_leads(main: LexborNode, repeated: list[LexborNode]) -> list[LexborNode]:
+    """A heading or a plain paragraph stays if what stands under it does."""
+    going = {node.mem_id: node for node in repeated}
+    for node in reversed(repeated):
+        if node.tag in ("div", "li", "label") or node.attrs.get("class"):
+            continue
+        boxes = takewhile(lambda box: box.mem_id != main.mem_id, (node, *ancestors(node)))
+        under = next(filter(None, map(_next_with_words, boxes)), None)
+        if under is None or under.css_first("h1") is not None:
+            continue
+        lost = sum(letters(part) for part in under.css(_LEAVES) if part.mem_id in going)
+        # The links after a paragraph may be a pager's.
+        if (letters_outside(under, "a") if node.tag == "p" else letters(under)) > lost:
+            del going[node.mem_id]
+    return list(going.values())
+
+
+def _next_with_words(node: LexborNode) -> LexborNode | None:
+    after = beside(node)
+    while after is not None and not (after.is_element_node and letters(after)):
+        after = beside(after)
+    return after
+
+
 def _drop_repeats(main: LexborNode, site: Site, page: Page) -> None:
     """Those that the site's reading found around the title, and at the end."""
     whole, kept = site.inspect(page.response).blocks, page.html.blocks
@@ -386,6 +416,7 @@ def _drop_repeats(main: LexborNode, site: Site, page: Page) -> None:
                 texts[words] -= 1
                 chosen.add(node.mem_id)
     found = [node for node, _ in leaves if node.mem_id in chosen and not _is_authors(node, chosen)]
+    found = _without_leads(main, found)
     # A callout's title may be the same on many pages, over a text that is not.
     for box in filter(is_callout, main.css("div[class], aside") if found else ()):
         inside = {node.mem_id: letters(node) for node in box.css(_LEAVES)}

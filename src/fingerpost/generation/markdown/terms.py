@@ -1,10 +1,11 @@
 """Lists of terms, and the signatures of an API's reference."""
 
+import re
 from html import escape
 
 from selectolax.lexbor import LexborNode
 
-from fingerpost.core.generators.markup import LISTS_OF_NAMES, SIGNATURES
+from fingerpost.core.generators.markup import LISTS_OF_NAMES, SIGNATURES, SIGNATURES_IN_BOXES
 from fingerpost.formats.html import select
 from fingerpost.formats.main_text import words_of
 from fingerpost.generation.markdown.nodes import (
@@ -62,3 +63,14 @@ def _levels(main: LexborNode, signatures: set[int]) -> list[tuple[LexborNode, in
             level = last[holder] = max(int((node.tag or "h1")[1]), titled[holder] + 1)
         found.append((node, level))
     return found
+
+
+def join_signatures(main: LexborNode) -> None:
+    """Its lines are one paragraph, and each has its comment beside it."""
+    for signature in reversed(main.css(SIGNATURES_IN_BOXES)):
+        if signature.css_first("pre, ul, ol, table") is not None:
+            continue
+        for comment in signature.css("code + span"):
+            comment.insert_before(" ")
+        html = re.sub(r"\s*</?p>\s*", " ", signature.inner_html or "")
+        rewrite(signature, re.sub(r"(?:</?div\b[^>]*>)+", "<br>", html), "p")

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from fingerpost.core.generators.markup import RELATED_NAMES, SOURCE_ADDRESS
+from fingerpost.core.generators.markup import RELATED_NAMES, SOURCE_ADDRESS, WRITTEN_LISTS
 from fingerpost.formats.main_text import words_of
 from fingerpost.generation.markdown.blocks import is_callout
 from fingerpost.generation.markdown.nodes import (
@@ -159,7 +159,7 @@ def _walk(parent: LexborNode, found: list[LexborNode], is_at_end: bool, depth: i
             continue
         if not (size := letters(node)) or node.tag == "summary":  # it goes only with its fold
             continue
-        is_written = WRITTEN in node.attrs or (node.tag in _PLAIN and not node.attrs.get("class"))
+        is_written = _is_written(node)
         if is_written and is_at_end and size < _LONGEST_DATED and _is_dated(node):
             found.append(node)
         elif is_written and node.tag == "p" and not has_lead:
@@ -174,6 +174,12 @@ def _walk(parent: LexborNode, found: list[LexborNode], is_at_end: bool, depth: i
             elif any(child.tag == "p" for child in children(node)):  # a short page's whole text
                 _walk(node, found, is_at_end, depth + 1)
     return False
+
+
+def _is_written(node: LexborNode) -> bool:
+    if WRITTEN in node.attrs or (node.tag in _PLAIN and not node.attrs.get("class")):
+        return True
+    return node.tag in ("ul", "ol") and node.css_first(WRITTEN_LISTS) is not None
 
 
 def _is_content(node: LexborNode, size: int) -> bool:
@@ -213,6 +219,8 @@ def _read(node: LexborNode) -> _Part | None:
         is_name = link.css_first("code") is not None or is_within(link, "code")
         if not is_name or SOURCE_ADDRESS.search(address):
             text = text.replace(link.text(separator=" "), " ", 1)
+        elif is_within(link, "code"):  # the link around a name may be a pager's
+            return None
         if not address.startswith("#"):
             links.add(f"[{words_of(link)}]")
     has_heading = node.css_first("h2, h3") is not None

@@ -123,6 +123,8 @@ def drop_above_title(main: LexborNode) -> None:
 def _is_text(node: LexborNode) -> bool:
     if node.is_text_node:
         return letters(node) >= _SENTENCE
+    if words_of(node).lower() in ("contents", "table of contents"):  # pruning took the list
+        return False
     if node.tag in ("p", "blockquote") and not node.attrs.get("class"):
         return True
     if node.css_first("pre, table, h2, blockquote") or any(map(is_callout, node.css("div, aside"))):
@@ -176,7 +178,11 @@ def _heads_another_thing(main: LexborNode, name: str, site_name: str) -> bool:
     said = [fold(clean_label(heading.text())) for heading in headings[:2]]
     if not said or not said[0] or fold(name) in said or agree(said[0], fold(name)):
         return False
-    return len(said) > 1 or said[0] == fold(site_name) or main.css_first(HEADINGS) != headings[0]
+    if said[0] == fold(site_name):
+        return True
+    if any(fold(clean_label(later.text())) == fold(name) for later in headings[2:]):
+        return False  # the browser's tab is named for a later section
+    return len(said) > 1 or main.css_first(HEADINGS) != headings[0]
 
 
 def _opening(main: LexborNode, heading: LexborNode) -> str:

@@ -187,6 +187,7 @@ def _loose_lines(shown: Shown, twin: Rendered) -> dict[int, str]:
         for text, node in twin.lines
         if node.text(deep=False).strip()  # and not only a link, a name in code or a title
         if not (text in shown.written or _names_next(node) or _STANDS_ALONE.fullmatch(text))
+        if node.parent is None or node.parent.attrs.get("class") != "footnote-definition"
     }
 
 

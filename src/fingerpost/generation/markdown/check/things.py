@@ -7,7 +7,7 @@ from urllib.parse import unquote
 
 from selectolax.lexbor import LexborNode
 
-from fingerpost.core.generators.markup import API_DESCRIPTION, API_VIEWERS
+from fingerpost.core.generators.markup import API_DESCRIPTION, API_VIEWERS, WIDGET_DATA
 from fingerpost.generation.markdown.check.flow import among_text
 from fingerpost.generation.markdown.rendered import Rendered, next_element, squeezed
 
@@ -171,6 +171,7 @@ def scripts_in(main: LexborNode) -> list[Thing]:
     """Those that stand in the text, and so write there, or draw in an empty box that they name."""
     found = main.css(":is(p, h1, h2, h3, h4) + script[src]")
     things = [Thing(_markup(node, name_of_file(node.attrs.get("src") or ""))) for node in found]
+    things += (Thing(_markup(n, n.attrs["data-for"] or "")) for n in main.css(WIDGET_DATA))
     if viewer := main.css_first(API_VIEWERS):
         names = [*map(name_of_file, API_DESCRIPTION.findall(main.parser.html or ""))] or [""]
         things += (Thing(_markup(viewer, name), name, is_word=True) for name in names)
@@ -208,4 +209,6 @@ def _is_announced(box: LexborNode) -> bool:
     if lead.tag == "p":
         return _ends_in_colon(lead)
     is_bare = after is None or (after.tag in _HEADINGS and str(after.tag) <= str(lead.tag))
-    return lead.tag in _HEADINGS and is_bare and lead.css_first("code") is None
+    # A name in a reference may have no summary, and yet the box for one.
+    is_name = lead.css_first("code, a[href]:not([href^='#'])") is not None
+    return lead.tag in _HEADINGS and is_bare and not is_name
