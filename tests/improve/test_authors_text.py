@@ -239,3 +239,9 @@ def test_a_page_whose_tab_is_named_for_its_last_section_opens_with_its_first(tmp
     with open_site(site) as opened:
         text = markdown_of(opened, opened.pages.find(f"{BASE}p0/"))
     assert re.findall("(?m)^#.*", text) == ["# Pots", "## Lids", "## Thanks"]
+
+
+def test_the_label_of_contents_does_not_head_the_opening_text(tmp_path):
+    label = "<h2 class='no_toc text-delta' id=table-of-contents>Table of contents</h2>"
+    text, why = first_twin(tmp_path, label + "<p>Pots are hot.</p>{title}{text}")
+    assert "Table of contents" not in text and why is None

@@ -140,7 +140,7 @@ THEME_PARTS = (
     "[role=tabpanel] > h3:first-child[style*='visibility:hidden'], span.pull-right.mobile-hide,"
     "div[class^=repositoryDetails] > a[class^=sourceButton],"
     "main div:has(article) + details:has(> pre[style]),"
-    "h2.no_toc.text-delta:has(+ #markdown-toc, + h1)"
+    "h2.no_toc.text-delta:is(#table-of-contents, :has(+ #markdown-toc, + h1))"
 )
 #: The place of a diagram, a formula or a video, which a script fills.
 DRAWN_BY_SCRIPT = (
