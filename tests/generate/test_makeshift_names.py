@@ -5,7 +5,8 @@ from html import escape
 import pytest
 
 from tests.generate.helpers import doc, docs, index_of
-from tests.generate.kinds import html, links, prose
+from tests.generate.kinds import built, html, links, prose
+from tests.sites import write_site
 
 PAGES = {"/install/": "Install", "/upgrade/": "Upgrade", "/backup/": "Backup", "/roles/": "Roles"}
 
@@ -71,9 +72,73 @@ HERO = "<h1 class=name>Acme</h1><p class=text>A job queue for small teams</p>"
             f"{HERO}<p class=tagline>Created by Ann Lee and Bo Chen</p>",
             "A job queue for small teams",
         ),
+        (
+            "Acme",
+            "",
+            f"{HERO}<p class=tagline>And a guide to running it well</p>",
+            "A job queue for small teams",
+        ),
+        (
+            "Acme",
+            "A job queue written in Lua",
+            "<header><h1>Acme</h1><p>A job queue</p></header>",
+            "A job queue written in Lua",
+        ),
     ],
 )
 def test_the_summary_says_what_the_product_is(tmp_path, tag, meta, main, summary):
     menu = f"<nav>{links((t, p) for p, t in PAGES.items())}</nav>"
     home = html(tag, main, menu=menu, head=f'<meta name="description" content="{escape(meta)}">')
     assert (index_of(docs(tmp_path, PAGES, {"index.html": home}, menu)).summary or None) == summary
+
+
+@pytest.mark.parametrize(
+    ("label", "title"), [("Retrying", "Retrying"), ("", "Motives"), ("Steps", "Steps")]
+)
+def test_the_last_of_several_top_headings_does_not_name_the_page(tmp_path, label, title):
+    main = f"<h1>Motives</h1>{prose('motives', 2)}<h1>Steps</h1>{prose('steps', 2)}"
+    assert title_of(tmp_path, "Steps", main, label) == title
+
+
+@pytest.mark.parametrize("label", ["view all 12 rules", "retry-rules.html"])
+def test_a_button_or_a_files_name_does_not_beat_the_title(tmp_path, label):
+    menu = f"<nav>{links((t, p) for p, t in (PAGES | {'/retry-rules.html': label}).items())}</nav>"
+    files = {"retry-rules.html": doc("Retry Rules", menu, main=prose("again", 2))}
+    assert index_of(docs(tmp_path, PAGES, files, menu)).entries[-1].title == "Retry Rules"
+
+
+def test_a_key_that_is_named_like_a_file_keeps_its_name(tmp_path):
+    assert title_of(tmp_path, "toc:", f"<h1>toc:</h1>{prose('keys', 2)}", "toc:") == "toc"
+
+
+def test_a_heros_slogan_is_no_part_of_the_title(tmp_path):
+    hero = '<h1><span class="name">Retrier</span><span class="text">Jobs run again</span></h1>'
+    assert title_of(tmp_path, "Acme", hero + prose("again", 2), "") == "Retrier"
+
+
+def test_the_tab_that_opens_a_manual_does_not_name_its_first_page(tmp_path):
+    main = f"<h1>Acme</h1>{prose('start', 2)}"
+    assert title_of(tmp_path, "Acme", main, "Docs", "/intro/") == "Acme"
+
+
+def test_a_card_of_two_lines_does_not_name_the_home_page(tmp_path):
+    card = '<a href="/"><span>Handbook</span> <span>Acme</span></a>'
+    menu = f"<nav>{links((t, p) for p, t in PAGES.items())}{card}</nav>"
+    index = index_of(docs(tmp_path, PAGES, {"index.html": doc("Handbook", menu)}, menu))
+    assert index.entries[0].title == "Handbook"
+
+
+@pytest.mark.parametrize(
+    ("path", "ending", "heading", "name"),
+    [
+        ("queue/", " | Acme - Job Queue", "Start", "Acme - Job Queue"),
+        ("acme/", " | Acme - Job Queue", "Start", "Acme"),
+        ("", "", "Connecting to the Zenith Platform", "Connecting to the Zenith Platform"),
+    ],
+)
+def test_a_site_is_not_named_for_its_company_or_its_address(tmp_path, path, ending, heading, name):
+    menu = f"<nav>{links((t, f'/{path}{p[1:]}') for p, t in PAGES.items())}</nav>"
+    pages = {p: html(t + ending, f"<h1>{t}</h1>{prose(p, 2)}", menu=menu) for p, t in PAGES.items()}
+    pages["/"] = html("Home" + ending, f"<h1>{heading}</h1>{prose('home', 2)}", menu=menu)
+    base = f"https://acme-labs.test/{path}"
+    assert index_of(write_site(tmp_path, built(base, pages)), base_url=base).title == name

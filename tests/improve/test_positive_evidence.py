@@ -7,6 +7,7 @@ from fingerpost.generation.children import contents_in_short
 from fingerpost.generation.dividing import Divider
 from fingerpost.generation.edits.arranging import shorten_root
 from fingerpost.generation.grouping import MenuGroup, MenuItem
+from fingerpost.jobs.generate.workflow import generate
 from fingerpost.jobs.improve.index_edits import live_draft
 from fingerpost.site.opening import open_site
 from tests.generate.helpers import doc, docs, files_in, index_of
@@ -42,7 +43,10 @@ def test_a_page_named_like_the_base_path_is_not_taken_for_the_home_page(tmp_path
 def test_a_templates_placeholder_is_not_taken_for_the_address(tmp_path, host):
     base = f"https://{host}/acme/"
     with pytest.raises(InputError, match=r"placeholder.*--base-url"):
-        run(claiming(tmp_path, base, base))
+        run(site := claiming(tmp_path, base, base))
+    with pytest.raises(InputError, match=r"placeholder.*--base-url"):
+        generate(site)
+    assert f"({base}queues/)" in generate(site, base_url=base).text
 
 
 @pytest.mark.parametrize(("canonical", "in_sitemap"), [("a/", "b/"), ("latest/", "latest/")])
@@ -52,6 +56,7 @@ def test_an_address_in_doubt_is_asked_for_and_nothing_is_written(tmp_path, canon
     with pytest.raises(InputError, match=r"in doubt.*--base-url"):
         run(site)
     assert files_in(site) == before
+    assert "If they are wrong, give --base-url." in " ".join(generate(site).notes)
 
     run(site, base_url=BASE + "dev/")
     assert f"[Queues]({BASE}dev/queues/" in indexes(site)

@@ -7,7 +7,7 @@ from fingerpost.cases.placing import Placed
 from fingerpost.core import limits, urls, wording
 from fingerpost.core.responses import Problem
 from fingerpost.site import crawl
-from fingerpost.site.base_url import other_host
+from fingerpost.site.base_url import doubt_about_base, other_host
 from fingerpost.site.discovery import absence_of
 from fingerpost.site.editions import FLAGS, LEFTOVERS
 from fingerpost.site.left_out import too_long, why_no_case
@@ -202,6 +202,8 @@ def address_cautions(site: Site) -> Iterator[str]:
         yield "The folder does not say where it will live, so links start at /. Give --base-url."
     elif urls.is_local(urls.host_of(site.base_url)):
         yield f"Links lead to {site.base_url}. Give the site's public address with --base-url."
+    elif doubt := doubt_about_base(site):
+        yield f"Links lead to {site.base_url}. {doubt} If they are wrong, give --base-url."
     elif other := other_host(site):
         yield f"Links lead to {site.base_url}, though {other}. If that is wrong, give --base-url."
 

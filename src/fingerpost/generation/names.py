@@ -28,7 +28,8 @@ _WORD = re.compile(r"[\u3040-\u9fff]{1,2}|[^\s\u3040-\u9fff]+")
 #: What is left at one end of a name when a part beside it is empty.
 _LOOSE_MARK = re.compile(r"^(?:[|·•–—:/-] )+|(?: [|·•–—:/-]+)+$")
 _DIRECTION = re.compile(
-    r"(parent|up|next|prev(ious)?): .+|continue reading|(go )?back( to)? home|返?回到?[主首][页頁]",
+    r"(parent|up|next|prev(ious)?): .+|continue reading|(go )?back( to)? home|返?回到?[主首][页頁]"
+    r"|(view|see|show|browse) (all|more)( \d.*)?",
     re.I,
 )
 _FRONT_FILE = re.compile(r"/(index|readme)(\.[\w-]+)?$", re.I)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from html import unescape
 from itertools import islice, pairwise, takewhile
 
-from fingerpost.core.generators.names import HERO_LINE, NOTICE_BOX, OF_A_GENERATOR
+from fingerpost.core.generators.names import HERO_LINE, HERO_SLOGAN, NOTICE_BOX, OF_A_GENERATOR
 from fingerpost.core.generators.pages import UNTITLED
 from fingerpost.formats.html import parse_tree
 from fingerpost.formats.passages import fold
@@ -42,6 +42,7 @@ _NO_SENTENCE = re.compile(
     r"^(\W{0,3}(note|warning|caution|important|tip|todo|source|bases|defined in)\b ?[:\]]|⚠)"
     r"|^\W{0,3}(hello|hi|first off|first of all|thanks?|go to the end|click here)\b"
     r"|^((you can )?also|alternatively|see also)\b|^(你?也可以|另外|或者)"
+    r"|^(?-i:[Aa]nd|[Bb]ut|[Oo]r|[Uu]nd|[Ee]t|[Ии]) |^(以及|并且)"
     r"|^(licen[cs]e|version|authors?|maintainers?|date|status|release):"
     r"|^((created|made|written|maintained) by|by|par|von|por) (?-i:[A-Z])"
     r"|\b(the following( \w+){0,2}|as follows)$|\bmore(\.\.\.|…)$"
@@ -86,7 +87,6 @@ _STOCK_WORDS = re.compile(
     re.I,
 )
 _TAGLINE = "header h1 + p, h1 ~ p[class*=tagline], [class*=hero] h1 + p"
-_HERO_TEXT = "h1.name + p.text, h1 > .name + .text"
 #: Texts that open with this many characters alike, on more than two pages, are a template's.
 _SAME_START = 40
 _DESCRIPTION_CHARS, _SUMMARY_CHARS = 200, 200
@@ -149,7 +149,7 @@ class Sentences:
         if self._subject and bare_name(name) == self._subject:
             in_heading = rest[1:]
             others = [p for p in title_parts(home.html.title) if self._subject not in fold(p)]
-        others += (tidy(node.text()) for node in parse_tree(text_of(home.response)).css(_HERO_TEXT))
+        others += _texts_of(home, HERO_SLOGAN)
         return list(filter(_is_a_slogan, in_heading)), list(filter(_is_a_slogan, others))
 
     def _is_written(self, meta: str, home: Page) -> bool:
@@ -166,6 +166,8 @@ class Sentences:
         prose = " ".join(text for kind, text in home.html.blocks if kind in ("paragraph", "other"))
         if f'alt="{meta}"' in html:
             return False
+        if any(not is_a_name(line) and line in meta for line in _texts_of(home, _TAGLINE)):
+            return True
         stems = {*_STEM.findall(meta.casefold())} - {*_STEM.findall(self._name.casefold())}
         is_echoed = 2 * len(stems & {*_STEM.findall(prose.casefold())}) > len(stems)
         names_it = len(stems) > 2 and bare_name(self._name) in fold(meta)
@@ -256,6 +258,10 @@ def _speaks_of(text: str, name: str) -> bool:
     said = first_sentence(text).casefold()
     stems = _STEM.findall(name) or name.split()
     return bool(_THIS_PAGE.match(said)) or any(stem.casefold() in said for stem in stems)
+
+
+def _texts_of(page: Page, selectors: str) -> list[str]:
+    return [tidy(node.text()) for node in parse_tree(text_of(page.response)).css(selectors)]
 
 
 def _tagline(page: Page) -> list[str]:

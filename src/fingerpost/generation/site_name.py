@@ -7,7 +7,7 @@ from itertools import chain
 
 from fingerpost.core import urls
 from fingerpost.core.generators.markup import TEMPLATE_SYNTAX
-from fingerpost.core.generators.names import GENERATOR_NAME, STARTER_NAME
+from fingerpost.core.generators.names import GENERATOR_NAME, HERO_SLOGAN, STARTER_NAME
 from fingerpost.core.generators.pages import UNTITLED
 from fingerpost.formats.html import parse_tree
 from fingerpost.formats.passages import fold
@@ -35,6 +35,8 @@ from fingerpost.site.site import Site
 
 #: As a name is, and no slogan.
 _IS_SHORT = re.compile(r"[^ ,，。!！?？]{1,30}( [^ ,，。!！?？]{1,30}){0,3}")
+#: As a book's is, and no sentence.
+_IS_A_TITLE = re.compile(r"[^ ,，。!！?？]{1,30}( [^ ,，。!！?？]{1,30}){0,5}(?<!\.)")
 #: In words. More after a name are a slogan.
 _A_SUBTITLE = 4
 #: A release, as builders add it to a name. "Vue 3" and "OAuth 2.0" may be whole names.
@@ -48,9 +50,16 @@ _RELEASE = re.compile(
 
 def name_of_site(site: Site, home: Page | None, tags: TitleTags) -> str:
     witnesses = _Witnesses(site, home, tags)
-    name = witnesses.without_slogan(witnesses.of_the_product(witnesses.best()))
+    name = witnesses.without_slogan(witnesses.of_the_product(witnesses.uncut(witnesses.best())))
     plain = _RELEASE.sub("", GREETING.sub("", TEMPLATE_SYNTAX.sub("", name)))
     return shorten(presentable(plain), TITLE_CHARS) or name
+
+
+def heading_of(page: Page) -> str:
+    """Less a hero's slogan, which is a line of its own though no space sets it off."""
+    heading, html = page.html.heading, text_of(page.response)
+    slogan = parse_tree(html).css_first(HERO_SLOGAN) if '<span class="name' in html else None
+    return clean_label(heading.removesuffix(tidy(slogan.text())) if slogan else heading)
 
 
 def properties_of(page: Page | None) -> dict[str, str]:
@@ -65,7 +74,7 @@ class _Witnesses:
         self._properties = properties_of(home)
         shown = home or next(iter(site.pages), None)
         self._logos = [*_logo_texts(shown, site.base_url)] if shown else []
-        self._heading = clean_label(home.html.heading) if home else ""
+        self._heading = heading_of(home) if home else ""
 
     def best(self) -> str:
         """The first that a second witness bears out. A slogan or a page's title has none."""
@@ -96,9 +105,21 @@ class _Witnesses:
         )
         plain = self._site.base_url.partition("//")[2].removeprefix("www.").rstrip("/")
         plain = "" if self._site.base_url.startswith(NO_ADDRESS) else plain
-        return next(
-            chain(filter(is_borne_out, names), short), plain or (*names, "Documentation")[0]
-        )
+        titles = [heading] if heading in names and _IS_A_TITLE.fullmatch(heading) else []
+        found = chain(filter(is_borne_out, names), short, titles)
+        return next(found, plain or (*names, "Documentation")[0])
+
+    def uncut(self, name: str) -> str:
+        """At `/queue/`, where titles end in "Acme - Job Queue", "Acme" alone is the company."""
+        path = urls.path_of(self._site.base_url)
+        words = {word for word in NAME_WORDS.findall(path.lower()) if not names_no_site(word)}
+        if not self._home or fold(name) in fold(path):
+            return name
+        for part in filter(_IS_SHORT.fullmatch, self._tags.template):
+            whole = re.search(rf"{re.escape(name)} [–—-] {re.escape(part)}", self._home.html.title)
+            if whole and words.intersection(NAME_WORDS.findall(part.lower())):
+                return whole[0]
+        return name
 
     def of_the_product(self, name: str) -> str:
         """At `queue.acme.com`, a home page called "Acme Queue" outranks the company's name."""

@@ -35,7 +35,7 @@ from fingerpost.generation.names import (
     spells_the_file,
 )
 from fingerpost.generation.sentences import Sentences
-from fingerpost.generation.site_name import name_of_site
+from fingerpost.generation.site_name import heading_of, name_of_site
 from fingerpost.generation.title_tags import TitleTags
 from fingerpost.generation.writing import (
     has_other_script,
@@ -107,19 +107,21 @@ class Titles:
 
     def options(self, page: Page, label: str = "") -> list[str]:
         """The names that a page goes by, the best first. `label` is its name in a menu."""
-        heading = presentable(clean_label(page.html.heading)).removesuffix(f" ({self.name})")
+        heading = presentable(heading_of(page)).removesuffix(f" ({self.name})")
         heading = heading.removesuffix(f" ({''.join(self._tags.template[:1])})")
         is_everywhere = self._headings[clean_label(page.html.heading)] > self._tags.most
         if is_everywhere or fold(heading) == fold(self.name):
             heading = ""  # the site's logo
         tag, label = self._tag_of(page, heading), presentable(label)
-        label = "" if is_a_direction(label) else label
+        is_a_file = label.endswith(".html") and page.path.endswith(f"/{label}")
+        label = "" if is_a_file or is_a_direction(label) else label
         heading = _without_badge(page, heading, tag)
         heading = tag if tag == f"{heading}#" else heading  # a sharp, mistaken for a permalink
         ranked = self._of_the_home if page is self.home else self._of_a_page
         found = [shorten(name, TITLE_CHARS) for name in ranked(page, heading, tag, label) if name]
         found = [name for name in found if not fold(name) or fold(name) not in UNTITLED]
-        found = [name for name in found if not is_no_name(name)]
+        is_typed = page.html.heading.endswith(":")  # no file is called `index:`
+        found = [name for name in found if (is_typed and name == heading) or not is_no_name(name)]
         # "Hide content from guests" may be what a page is about.
         found = [name for name in found if name == heading == tag or not is_interface_text(name)]
         found.sort(key=lambda name: name == page.path.rpartition("/")[2] and "." in name)
@@ -154,7 +156,7 @@ class Titles:
         is_named &= not STARTER_NAME.fullmatch(heading)
         # A byline or a logo's slogan may link to the home page too.
         is_its_own = fold(label) in map(fold, (heading, tag, self.name)) or (
-            len(label.split()) > 1 and fold(label) in fold(page.html.title)
+            len(label.split()) > 1 and label.casefold() in page.html.title.casefold()
         )
         # The menu at the top calls a whole manual "Docs", and links to its first page.
         is_fit = (is_its_own or is_way_in(label)) and not is_of_the_whole(label)
@@ -168,6 +170,10 @@ class Titles:
     def _of_a_page(self, page: Page, heading: str, tag: str, label: str) -> list[str]:
         if tag and not page.html.heading and self._is_a_makeshift(page, tag, label):
             tag = ""
+        if heading and fold(tag) != fold(label) and _is_the_last_h1(page, tag):
+            return [heading] if is_of_the_whole(label) else [label, heading]
+        if is_of_the_whole(label) and fold(heading_of(page)) == fold(self.name):
+            label = ""  # the tab that opens the manual at this page
         first = SEPARATOR.split(tag)[0]
         is_a_file = spells_the_file(tag, page) and (tag.islower() or "_" in tag)
         if is_a_file and not (tag == label or tag in heading.replace(".", " ").split()):
@@ -184,7 +190,7 @@ class Titles:
             names.insert(0, label)  # the site's own language, ahead of the address's
         if label and fold(names[0]) == fold(self.name):
             names.insert(0, label)
-        if fold(page.html.heading) == fold(self.name):  # as the element `<acme-grid>` is
+        if fold(heading_of(page)) == fold(self.name):  # as the element `<acme-grid>` is
             names.append(tidy(page.html.heading) if "<" in page.html.heading else self.name)
         names = [_BAR.split(name)[0] for name in names]
         if label and fold(label) != fold(heading):  # "Acme", on a page of "Acme Job Queue"
@@ -241,6 +247,15 @@ def _without_badge(page: Page, heading: str, tag: str) -> str:
     if badge in (heading, ""):
         return heading
     return tag if re.search(_BADGE.format(re.escape(badge)), text_of(page.response)) else heading
+
+
+def _is_the_last_h1(page: Page, tag: str) -> bool:
+    """Of several, a builder may make the last one the `<title>`, though it heads only a part."""
+    own, said = fold(tag), [text for kind, text in page.html.blocks if kind == "heading"]
+    if own in fold(page.html.heading) or own not in map(fold, said[1:]):
+        return False
+    tops = [fold(node.text()) for node in parse_tree(text_of(page.response)).css("h1")]
+    return tops[-1:] == [own] and tops.count(own) == 1 and not spells_the_file(tag, page)
 
 
 def _heads_a_part(page: Page, name: str) -> bool:

@@ -45,6 +45,8 @@ OF_A_GENERATOR = re.compile(
 )
 #: The class of the line that stands under a site's name on its home page.
 HERO_LINE = re.compile(r"tagline|description|subtitle")
+#: The slogan that VitePress sets right after the name, in the heading or below it.
+HERO_SLOGAN = "h1.name + p.text, h1 > .name + .text"
 #: A box that tells the reader something in passing.
 NOTICE_BOX = ".admonition, .theme-admonition, .alert, .callout, .custom-block, .markdown-alert"
 #: The file that a page's menu is loaded from, as DocFX and mdBook name it.
