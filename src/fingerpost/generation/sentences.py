@@ -166,7 +166,8 @@ class Sentences:
         prose = " ".join(text for kind, text in home.html.blocks if kind in ("paragraph", "other"))
         if f'alt="{meta}"' in html:
             return False
-        if any(not is_a_name(line) and line in meta for line in _texts_of(home, _TAGLINE)):
+        lines = _texts_of(home, f"{_TAGLINE}, header[class*=hero] p")
+        if any(meta.startswith(line) and not is_a_name(line) for line in lines):
             return True
         stems = {*_STEM.findall(meta.casefold())} - {*_STEM.findall(self._name.casefold())}
         is_echoed = 2 * len(stems & {*_STEM.findall(prose.casefold())}) > len(stems)
