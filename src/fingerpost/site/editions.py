@@ -14,6 +14,8 @@ _LANGUAGES = (
     "kk km ko kr lt lv mk mn ms nb ne nl no pl pt ro ru sk sl sq sr sv sw ta te th tr tw ua uk ur "
     "uz vi zh"
 )
+#: After a language's code: a country's, or a script's. `no_toc` and `hi-res` are no languages.
+_VARIANT = "[a-z]{2}|han[st]|ch[st]|simp|trad|yue|cyrl?|latn?|arab"
 #: Names that move on from one release to the next.
 RELEASED = ("stable", "current", "latest", "release")
 _UNRELEASED = (
@@ -21,7 +23,7 @@ _UNRELEASED = (
 )
 #: What the name of an edition's folder looks like.
 FOLDER_NAMES: dict[Aspect, re.Pattern[str]] = {
-    "language": re.compile(rf"({'|'.join(_LANGUAGES.split())})([-_][a-z]{{2,4}})?", re.I),
+    "language": re.compile(rf"({'|'.join(_LANGUAGES.split())})([-_](?:{_VARIANT}))?", re.I),
     "version": re.compile(
         r"((v|version-|release-)\d+([._](\d+|x))*|\d+(\.(\d+|x))+)"
         r"([-.]?(a|b|rc|alpha|beta|dev|post)\.?\d*)?"
