@@ -9,7 +9,13 @@ from fingerpost.core.generators.names import API_FOLDER, ASSET_FOLDER, STORAGE_F
 from fingerpost.formats.passages import fold
 from fingerpost.generation.folder_names import borne_out, is_usual
 from fingerpost.generation.grouping import names_no_part
-from fingerpost.generation.labels import is_edition_name, is_generic
+from fingerpost.generation.labels import (
+    is_edition_name,
+    is_generic,
+    is_way_in,
+    says_nothing,
+    without_number,
+)
 from fingerpost.generation.menus import MenuLink, current_tabs
 from fingerpost.generation.names import agree, humanise
 from fingerpost.generation.titles import Titles
@@ -90,15 +96,25 @@ class Folders:
         """Whether a name is only the word in the address, on a site that is not in English."""
         return not self._is_english and name == humanise(folder.rpartition("/")[2])
 
-    def is_nameless(self, folder: str) -> bool:
-        """Whether the word in its address says how files are kept, or is foreign to the site."""
+    def is_nameless(self, folder: str, grouped: int) -> bool:
+        """Whether the word in its address says how files are kept, or is foreign to the site.
+
+        An unusual word will do only where it sets pages apart: not over nearly the whole site,
+        nor where most of the pages are `grouped` by the menus under other names.
+        """
         segment, pages = folder.rpartition("/")[2], self._below[folder]
-        if STORAGE_FOLDER.fullmatch(segment):
+        is_the_site = self._is_the_site(folder)
+        if STORAGE_FOLDER.fullmatch(segment) or (is_the_site and self._is_sole_version(folder)):
+            return True
+        inner = "/".join(pages[0].stem.split("/")[: folder.count("/") + 2])
+        if self._is_a_parts_version(inner):  # which has the name
             return True
         name = self.name_of(folder)
         is_foreign = self.is_borrowed(folder, name) and name.isascii() and name[1:].islower()
         is_foreign &= len(pages) <= _A_FEW_PAGES and folder not in self._entrances
-        is_doubtful = is_foreign or ASSET_FOLDER.fullmatch(name.lower()) is not None
+        is_odd = name == humanise(segment) and not is_usual(name) and folder not in self._entrances
+        is_needless = is_odd and (is_the_site or 2 * grouped > len(pages))
+        is_doubtful = is_foreign or is_needless or ASSET_FOLDER.fullmatch(name.lower()) is not None
         return is_doubtful and folder not in self._linked_as and not _said(name, pages)
 
     def is_edition(self, folder: str) -> bool:
@@ -112,28 +128,46 @@ class Folders:
         own = (name for name in names if 0 < len(name) <= _LONGEST_NAME and not is_generic(name))
         own = (name for name in own if not names_no_part(name, self._titles.name))
         own = (name for name in own if not self._titles.name.startswith(f"{name} "))
-        if is_numbered(folder.rpartition("/")[2]):
+        parent, is_a_part = parent_of(folder), self._is_a_parts_version(folder)
+        if is_numbered(folder.rpartition("/")[2]) and not is_a_part:
             # Its front page is that version's first, such as "Getting started".
             return next((n for n in own if re.search(r"\d", n)), version_name(folder + "/"))
         if name := next(own, ""):
             return name
-        if (
-            _is_a_code(folder)
-            and (parent := parent_of(folder))
-            and self.sizes[parent] == self.sizes[folder]
-        ):
+        is_sole_language = _is_a_code(folder) and self.sizes[parent] == self.sizes[folder]
+        if parent and (is_a_part or is_sole_language):
             return self.name_of(parent)
         if folder not in self._plain_names:
             self._plain_names[folder] = self._plain_name(folder)
         return self._plain_names[folder]
+
+    def _is_the_site(self, folder: str) -> bool:
+        return len(self.pages) - self.sizes[folder] <= min(_A_FEW_PAGES, self.sizes[folder] // 3)
+
+    def _is_sole_version(self, folder: str) -> bool:
+        """With no page beside it, its number tells it from nothing."""
+        if not (self.sizes[folder] and is_numbered(folder.rpartition("/")[2])):
+            return False
+        beside = self._below[parent] if (parent := parent_of(folder)) else self.pages
+        return {*beside} <= {*self.within(folder), self._titles.home}
+
+    def _is_a_parts_version(self, folder: str) -> bool:
+        """As `/broker/1.6/` may be, and `/docs/1.6/` is not."""
+        above = parent_of(folder).rpartition("/")[2]
+        return self._is_sole_version(folder) and not (
+            says_nothing(above) or self._is_the_site(folder)
+        )
 
     def _plain_name(self, folder: str) -> str:
         """The word in its address, unless the site never uses it and has a name of its own."""
         word, pages = humanise(folder.rpartition("/")[2]), self._below[folder]
         if names_no_part(word, self._titles.name):
             return word
-        if not self._is_english and (tab := self._tab_of(folder) or self._entrance(folder)):
+        entrance = self._entrance(folder)
+        if not self._is_english and (tab := self._tab_of(folder) or entrance):
             return tab
+        if _words(word) < _words(entrance):  # ".NET API Reference" for `api_net`
+            return entrance
         if API_FOLDER.fullmatch(folder.rpartition("/")[2]):
             return "API"
         said = _said(word, pages)
@@ -145,10 +179,11 @@ class Folders:
         namesake = self.fronts.get(f"{folder}/{folder.rpartition('/')[2]}")
         title = self._titles.options(namesake)[0] if namesake else ""
         title = title if len(title) <= _LONGEST_NAME and not is_generic(title) else ""
-        return (self._tab_of(folder) if self._is_english else "") or title or word
+        tab = self._tab_of(folder) if self._is_english else ""
+        return tab or title or (entrance if entrance and not is_way_in(entrance) else word)
 
     def _entrance(self, folder: str) -> str:
-        name = self._entrances.get(folder, "")
+        name = without_number(self._entrances.get(folder, ""))
         is_fit = len(name) <= _LONGEST_NAME and not (is_generic(name) or is_edition_name(name))
         return name if is_fit and not names_no_part(name, self._titles.name) else ""
 
@@ -185,6 +220,10 @@ class Folders:
 def _said(word: str, pages: Sequence[Page]) -> str:
     titles = [page.html.heading or page.html.title for page in pages]
     return borne_out(word, titles, [page.html.text for page in pages])
+
+
+def _words(name: str) -> set[str]:
+    return set(re.findall(r"[^\W_]+", name.casefold()))
 
 
 def _is_a_code(folder: str) -> bool:

@@ -238,7 +238,7 @@ class _Placer:
             self._folders.name_of(folder),
             in_menus.get(hub.url, parent) if hub else parent,
         )
-        if hub is None and self._folders.is_nameless(folder):
+        if hub is None and self._folders.is_nameless(folder, sum(map(bool, self._below[folder]))):
             return parent
         if is_of_the_whole(name) and 2 * self._folders.sizes[folder] > len(self._pages):
             return parent
