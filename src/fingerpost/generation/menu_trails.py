@@ -66,6 +66,8 @@ class MenuTrails:
         self.ungrouped: set[str] = set()
         #: Those of them that a sidebar shows so, whatever their folders say.
         self.top_level: set[str] = set()
+        #: And those that their own sidebar shows so, which are then no folded group.
+        self.by_themselves: set[str] = set()
         #: Each menu that was read, as the trails of its pages.
         self._read: list[dict[Page, Trail]] = []
         #: The pages in the bar at the top, and the URLs of those that only it has placed.
@@ -261,6 +263,8 @@ class MenuTrails:
                     self.ungrouped.add(target.url)
                     if parent_of(target.stem) in in_groups and not link.trail:
                         self.top_level.add(target.url)
+                    if target is shown_on and not link.is_at_top:
+                        self.by_themselves.add(target.url)
                 continue
             # A folded category shows as a plain link, until one of its own pages is read. And a
             # sidebar knows a page's place better than a short menu at the top does.

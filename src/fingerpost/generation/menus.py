@@ -13,6 +13,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 from fingerpost.core import urls
 from fingerpost.core.generators.names import (
     ICON_BY_NAME,
+    MENU_AFFIX,
     MENU_CHAPTER,
     MENU_FILE,
     OVERFLOW_BUTTON,
@@ -32,6 +33,8 @@ _NOT_MENUS = (
     "[class*=lang i][class*=switch i], [class*=locale i][class*=switch i], "
     # Links to this page as slides or PDF, which would give it the name of a format.
     "[class*=alternate-formats], "
+    # A banner's buttons urge, and name no page.
+    "header[class*=hero i] a:is([class*=button i], [class*=btn]), "
     # Footnotes and callouts, which stand in the running text.
     "aside[class*=footnote], aside[role=note],"
     f"main p ~ aside, article p ~ aside, [role=main] p ~ aside, {ICON_BY_NAME}, "
@@ -61,6 +64,7 @@ _TOOLS = (
     "kbd, input:not([type=checkbox], [type=radio]), [class*=search i], [id*=search i],"
     "[aria-label*=search i], [class*=switch i], .version"
 )
+_RULE = re.compile(r"\b(divider|separator)\b|^spacer$")
 #: Holds a button that would show more links, had a script fetched them.
 _FOLDED = "[aria-expanded=false], [data-state=closed]"
 
@@ -96,6 +100,8 @@ class _Part:
     is_inner: bool = False
     #: A chapter with no page, which labels its own list at most.
     is_draft: bool = False
+    #: A line across the menu, or a chapter after the last part. The group above it ends there.
+    ends_group: bool = False
 
 
 def clean_label(text: str) -> str:
@@ -250,6 +256,7 @@ def _reduce(node: LexborNode, base: str, depth: int) -> _Part:
     # One link and a list may be a logo and a menu. Several such pairs are the menu's groups.
     if sum(map(_is_headed_list, parts)) > 1:
         parts = [replace(part, is_folder=True) if _is_headed_list(part) else part for part in parts]
+    classes = (node.attrs.get("class") or "").split()
     own = _Part("", clean_label(node.text(deep=False)) if tag in ("li", "button") else "")
     return _Part(
         tag,
@@ -258,6 +265,7 @@ def _reduce(node: LexborNode, base: str, depth: int) -> _Part:
         has_list=tag in ("ul", "ol") or any(part.has_list for part in parts),
         has_nav=tag == "nav" or any(part.has_nav for part in parts),
         is_folder=tag in ("li", "details", "section") or node.attrs.get("data-state") == "open",
+        ends_group=MENU_AFFIX in classes and MENU_CHAPTER in classes,
     )
 
 
@@ -292,10 +300,14 @@ def _is_headed_list(part: _Part) -> bool:
 def _words(node: LexborNode) -> _Part:
     """What may label links. A list of the page's own headings does not, nor does a search box."""
     tag, words = node.tag or "", clean_label(node.text(separator=" "))
+    if not words:
+        marks = " ".join(filter(None, map(node.attrs.get, ("class", "role"))))
+        is_rule = _RULE.search(marks) or node.css_first("hr") is not None
+        return _Part(tag, ends_group=bool(is_rule))
     is_own_item = tag == "li" and (
         re.search("current|active", node.attrs.get("class") or "") or node.css_first(_ANCHOR)
     )
-    if not words or is_own_item or node.css_first(f"ul, ol, {_TOOLS}") is not None:
+    if is_own_item or node.css_first(f"ul, ol, {_TOOLS}") is not None:
         return _Part(tag)
     control = node.css_first(_CONTROLS)
     # A folded group is an item with its links missing, and says nothing of the next one.
@@ -327,8 +339,17 @@ def _links(part: _Part, trail: tuple[str, ...]) -> Iterator[MenuLink]:
     label, waiting = _Part(""), deque(part.parts)
     # A label that a list follows at once is that list's, and not the next link's or list's.
     has_its_list = is_first = False
+    # Lines between all the items divide nothing.
+    has_breaks = 2 * sum(c.ends_group and not c.links for c in part.parts) <= len(linked)
+    # A lone label at the top is the title of all that follows.
+    said = [child for child in part.parts if child.links or child.words]
+    is_titled = all(child.links for child in said[1:]) and not all(c.links for c in said)
     while waiting:
         child = waiting.popleft()
+        is_past_its_list = has_its_list and _is_one(child)
+        is_break = child.ends_group and has_breaks and not is_first
+        if (is_past_its_list or is_break) and not (part.is_folder or is_titled):
+            label = _Part("")
         if not child.links:
             is_name = _NAME.search(child.words) and len(child.words) <= _LONGEST_LABEL
             if is_name and child.is_draft and waiting and _is_bare_list(waiting[0]):

@@ -91,17 +91,16 @@ class _Placer:
             stem, label = page.stem, self._menus.own_labels.get(page.url, (0, ""))[1]
             label = self._labels.get(page.url, "") if page is self._titles.home else label
             by_folder = folder_trails.get(stem, folder_trails[parent_of(stem)])
-            is_top = page.url in self._menus.top_level and stem not in self._folders.sizes
-            trail = self._trails.get(
-                page.url, () if is_top or page is self._titles.home else by_folder
-            )
+            trail = self._trails.get(page.url, () if self._is_top(page, by_folder) else by_folder)
             if not label and is_of_a_flat_reference(page):
                 kinds = FLAT_REFERENCE_KINDS.items()
                 name = stem.rpartition("/")[2]
                 trail = (*trail, *[kind for kind, its in kinds if its.fullmatch(name)][:1])
             title = self._titles.entry_title(page, label)
             if trail and by_folder == (*trail, label) and stem in self._folders.sizes:
-                trail = by_folder  # a front page goes with the pages that no menu has
+                # A front page goes with the pages that no menu has.
+                has_such = any(p.url not in in_menus for p in self._folders.within(stem))
+                trail = by_folder if has_such else trail
             items.append(MenuItem(title, page.url, "", page, label, trail))
         self._builds_together(items)
         self._blogs_together(items)
@@ -117,6 +116,18 @@ class _Placer:
         # A blog is in the menu at the top, which is read ahead of the docs' own.
         items.sort(key=lambda item: "".join(item.trail[:1]) in self._blogs)
         return self._versions_apart(items)
+
+    def _is_top(self, page: Page, by_folder: Trail) -> bool:
+        """Whether it stays out of the group that its folder would give it."""
+        if page is self._titles.home:
+            return True
+        if page.stem not in self._folders.sizes:
+            return page.url in self._menus.top_level
+        if page.url not in self._menus.by_themselves or by_folder not in self._below[page.stem]:
+            return False
+        # A front page that the menu shows beside a group joins it only if they share a name.
+        names = (self._folders.name_of(page.stem), page.stem.rpartition("/")[2])
+        return not any(agree(fold(name), fold(group)) for name in names for group in by_folder)
 
     def _builds_together(self, items: list[MenuItem]) -> None:
         """Each under one name, with its front page first, after the site's own pages."""
@@ -242,23 +253,37 @@ class _Placer:
             return parent
         if is_of_the_whole(name) and 2 * self._folders.sizes[folder] > len(self._pages):
             return parent
+        if not parent and self._is_only_version(folder):
+            name = self._folders.name_of(parent_of(folder))
         return parent if parent[-1:] == (name,) else (*parent, name)
+
+    def _is_only_version(self, folder: str) -> bool:
+        """As `/agent/1.6`, where it is all of `/agent`. Its number tells it from nothing."""
+        outer, _, name = folder.rpartition("/")
+        is_all = self._folders.sizes[outer] == len(self._folders.within(folder))
+        return is_all and is_numbered(name) and not self._folders.is_edition(outer)
 
     def _group_of(self, folder: str, own: Sequence[Trail], in_menus: dict[str, Trail]) -> Trail:
         """The group that the menus have for a folder. `own` are those of the pages right in it."""
         word = fold(folder.rpartition("/")[2])
+        below = self._below[folder]
         if own:
             # A few of its pages may be on loan to other groups.
             named = [trail for trail in own if trail and word and word in fold(trail[0])]
-            return common_start(own) or common_start(named if 2 * len(named) > len(own) else [])
+            group = common_start(own) or common_start(named if 2 * len(named) > len(own) else [])
+            # Its folders may have most of its pages, in other groups.
+            is_of_most = 2 * sum(trail[:1] == group[:1] for trail in below) > len(below)
+            return group if is_of_most or named or len(own) > 2 else ()
         shown = (page.stem for page in self._folders.within(folder) if page.url in in_menus)
         inner = common_start([tuple(stem.split("/")) for stem in shown])[folder.count("/") + 1 :]
+        paths = ("/".join((folder, *inner[: n + 1])) for n in range(len(inner)))
+        names = [*inner, *(self._folders.name_of(p) for p in paths if self._folders.sizes[p])]
 
         def is_its_own(group: str) -> bool:
             """Not one that is named for the one folder within it that the menus have."""
-            return word in fold(group) or not any(agree(fold(f), fold(group)) for f in inner)
+            return word in fold(group) or not any(agree(fold(n), fold(group)) for n in names)
 
-        return tuple(takewhile(is_its_own, common_start(self._below[folder])))
+        return tuple(takewhile(is_its_own, common_start(below)))
 
     def _is_one_pages(self, group: str, folder: str) -> bool:
         """Whether a group is named for one page of a folder that the menus have little of."""

@@ -22,6 +22,8 @@ SIDEBAR_FURNITURE = (
 )
 #: The class of a chapter in mdBook's menu. One that is not written yet has no link.
 MENU_CHAPTER = "chapter-item"
+#: The class of one that stands ahead of the book's parts or after them, in none.
+MENU_AFFIX = "affix"
 #: What a generator or its starter project calls a site that its owner has not named.
 STARTER_NAME = re.compile(
     r"(project name not set|my (docs|site|awesome project|new hugo site)|your awesome title"
