@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from fingerpost.core.generators.names import API_FOLDER, ASSET_FOLDER, STORAGE_FOLDER
-from fingerpost.formats.passages import fold
+from fingerpost.formats.passages import fold, words_in
 from fingerpost.generation.folder_names import borne_out, is_usual
 from fingerpost.generation.grouping import names_no_part
 from fingerpost.generation.labels import (
@@ -166,7 +166,7 @@ class Folders:
         entrance = self._entrance(folder)
         if not self._is_english and (tab := self._tab_of(folder) or entrance):
             return tab
-        if _words(word) < _words(entrance):  # ".NET API Reference" for `api_net`
+        if {*words_in(word)} < {*words_in(entrance)}:  # ".NET API Reference" for `api_net`
             return entrance
         if API_FOLDER.fullmatch(folder.rpartition("/")[2]):
             return "API"
@@ -220,10 +220,6 @@ class Folders:
 def _said(word: str, pages: Sequence[Page]) -> str:
     titles = [page.html.heading or page.html.title for page in pages]
     return borne_out(word, titles, [page.html.text for page in pages])
-
-
-def _words(name: str) -> set[str]:
-    return set(re.findall(r"[^\W_]+", name.casefold()))
 
 
 def _is_a_code(folder: str) -> bool:

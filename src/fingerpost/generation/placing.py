@@ -253,15 +253,7 @@ class _Placer:
             return parent
         if is_of_the_whole(name) and 2 * self._folders.sizes[folder] > len(self._pages):
             return parent
-        if not parent and self._is_only_version(folder):
-            name = self._folders.name_of(parent_of(folder))
         return parent if parent[-1:] == (name,) else (*parent, name)
-
-    def _is_only_version(self, folder: str) -> bool:
-        """As `/agent/1.6`, where it is all of `/agent`. Its number tells it from nothing."""
-        outer, _, name = folder.rpartition("/")
-        is_all = self._folders.sizes[outer] == len(self._folders.within(folder))
-        return is_all and is_numbered(name) and not self._folders.is_edition(outer)
 
     def _group_of(self, folder: str, own: Sequence[Trail], in_menus: dict[str, Trail]) -> Trail:
         """The group that the menus have for a folder. `own` are those of the pages right in it."""
@@ -277,7 +269,7 @@ class _Placer:
         shown = (page.stem for page in self._folders.within(folder) if page.url in in_menus)
         inner = common_start([tuple(stem.split("/")) for stem in shown])[folder.count("/") + 1 :]
         paths = ("/".join((folder, *inner[: n + 1])) for n in range(len(inner)))
-        names = [*inner, *(self._folders.name_of(p) for p in paths if self._folders.sizes[p])]
+        names = [*inner, *(self._folders.name_of(p) for p in paths if p in self._folders.fronts)]
 
         def is_its_own(group: str) -> bool:
             """Not one that is named for the one folder within it that the menus have."""
