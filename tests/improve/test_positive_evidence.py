@@ -44,9 +44,7 @@ def test_a_templates_placeholder_is_not_taken_for_the_address(tmp_path, host):
     base = f"https://{host}/acme/"
     with pytest.raises(InputError, match=r"placeholder.*--base-url"):
         run(site := claiming(tmp_path, base, base))
-    with pytest.raises(InputError, match=r"placeholder.*--base-url"):
-        generate(site)
-    assert f"({base}queues/)" in generate(site, base_url=base).text
+    assert "placeholder. If they are wrong, give --base-url." in " ".join(generate(site).notes)
 
 
 @pytest.mark.parametrize(("canonical", "in_sitemap"), [("a/", "b/"), ("latest/", "latest/")])

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
 from fingerpost.core import urls
-from fingerpost.core.errors import InputError, LimitExceeded
+from fingerpost.core.errors import LimitExceeded
 from fingerpost.core.responses import Response
 from fingerpost.formats.links import plain_addresses
 from fingerpost.formats.llms_txt import parse_llms_txt
@@ -103,26 +103,12 @@ def is_borne_out(site: Site) -> bool:
     return bool(_custom_domain(site) or own_links_work(site, site.base_url, [site.home.final]))
 
 
-def has_placeholder_address(site: Site) -> bool:
-    """Whether a folder's address was inferred from a setting that nobody filled in."""
-    host = urls.host_of(site.base_url)
-    is_inferred = bool(site.folder and site.base_inferred)
-    return is_inferred and (urls.is_stand_in(host) or host == _AN_EXAMPLE)
-
-
-def address_in_doubt(doubt: str) -> InputError:
-    return InputError(
-        f"The folder's address is in doubt. {doubt} A wrong one would make dead links, so "
-        "nothing was written. Say where it will live, with --base-url URL."
-    )
-
-
 def doubt_about_base(site: Site) -> str:
     """Why a folder's inferred address is too unsure to be written into links, or ""."""
     base = site.base_url
     if not (site.folder and site.base_inferred):
         return ""
-    if has_placeholder_address(site):
+    if urls.is_stand_in(host := urls.host_of(base)) or host == _AN_EXAMPLE:
         return f"Its pages say that it lives at {base}, which is a template's placeholder."
     if not _custom_domain(site) and (repository := _claimed_repository(site)):
         return f"Its pages name {repository}, which is a repository. It may live at {base}."

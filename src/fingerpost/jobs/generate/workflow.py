@@ -36,7 +36,6 @@ from fingerpost.models.forecast import Calls, forecast
 from fingerpost.models.model import Model
 from fingerpost.models.spending import Spending
 from fingerpost.site import crawl
-from fingerpost.site.base_url import address_in_doubt, doubt_about_base, has_placeholder_address
 from fingerpost.site.health import require_steady, site_first
 from fingerpost.site.opening import open_site
 from fingerpost.site.origin import text_of
@@ -75,8 +74,6 @@ def generate(
     folder = None if out is None else OutFolder(Path(out), "generate", force=force)
     file = check if isinstance(check, str | Path) else replacing
     with open_site(site, options, progress) as opened, site_first(opened):
-        if has_placeholder_address(opened):
-            raise address_in_doubt(doubt_about_base(opened))
         usual = usual_edition(opened)
         survey_site(usual)
         for each in (usual, *(edition.site for edition in other_editions(usual) if folder)):

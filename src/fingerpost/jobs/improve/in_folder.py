@@ -17,12 +17,7 @@ from fingerpost.jobs.improve.result import FileChange
 from fingerpost.jobs.improve.site_edits import is_private
 from fingerpost.lint.versions import versions_beside
 from fingerpost.site.address import parse_address
-from fingerpost.site.base_url import (
-    address_in_doubt,
-    doubt_about_base,
-    names_at_top,
-    own_links_work,
-)
+from fingerpost.site.base_url import doubt_about_base, names_at_top, own_links_work
 from fingerpost.site.site import Site
 
 _COMPRESSED = (".gz", ".br", ".zst")
@@ -73,7 +68,10 @@ def require_sure_address(site: Site) -> None:
     if not doubt and len(versions := versions_beside(site)) > 1:
         doubt = f"It links to the versions {wording.some(versions)}, and may be one of them."
     if doubt:
-        raise address_in_doubt(doubt)
+        raise InputError(
+            f"The folder's address is in doubt. {doubt} A wrong one would make dead links, so "
+            "nothing was written. Say where it will live, with --base-url URL."
+        )
 
 
 def _other_base_path(site: Site) -> str:
