@@ -107,7 +107,7 @@ class Folders:
         if STORAGE_FOLDER.fullmatch(segment) or (is_the_site and self._is_sole_version(folder)):
             return True
         inner = "/".join(pages[0].stem.split("/")[: folder.count("/") + 2])
-        if self._is_a_parts_version(inner):  # which has the name
+        if self.is_a_parts_version(inner):  # which has the name
             return True
         name = self.name_of(folder)
         is_foreign = self.is_borrowed(folder, name) and name.isascii() and name[1:].islower()
@@ -128,7 +128,7 @@ class Folders:
         own = (name for name in names if 0 < len(name) <= _LONGEST_NAME and not is_generic(name))
         own = (name for name in own if not names_no_part(name, self._titles.name))
         own = (name for name in own if not self._titles.name.startswith(f"{name} "))
-        parent, is_a_part = parent_of(folder), self._is_a_parts_version(folder)
+        parent, is_a_part = parent_of(folder), self.is_a_parts_version(folder)
         if is_numbered(folder.rpartition("/")[2]) and not is_a_part:
             # Its front page is that version's first, such as "Getting started".
             return next((n for n in own if re.search(r"\d", n)), version_name(folder + "/"))
@@ -151,7 +151,7 @@ class Folders:
         beside = self._below[parent] if (parent := parent_of(folder)) else self.pages
         return {*beside} <= {*self.within(folder), self._titles.home}
 
-    def _is_a_parts_version(self, folder: str) -> bool:
+    def is_a_parts_version(self, folder: str) -> bool:
         """As `/broker/1.6/` may be, and `/docs/1.6/` is not."""
         above = parent_of(folder).rpartition("/")[2]
         return self._is_sole_version(folder) and not (

@@ -7,7 +7,13 @@ from dataclasses import dataclass, field
 from itertools import groupby, takewhile
 
 from fingerpost.formats.passages import fold
-from fingerpost.generation.labels import is_contents, is_generic, is_home_name, says_nothing
+from fingerpost.generation.labels import (
+    is_contents,
+    is_edition_name,
+    is_generic,
+    is_home_name,
+    says_nothing,
+)
 from fingerpost.site.editions import FOLDER_NAMES
 from fingerpost.site.pages import Page
 
@@ -117,6 +123,8 @@ def _has_a_long_row(members: Sequence[MenuItem | MenuGroup]) -> bool:
 def _as_a_chapter(member: MenuItem | MenuGroup, taken: set[str]) -> MenuItem | MenuGroup:
     """Under its label in the menu, if that is fit for a heading."""
     name = member.label if isinstance(member, MenuItem) else ""
+    if is_edition_name(name):  # "1.2" would read as that version's docs
+        name = "" if is_edition_name(member.title) else member.title
     is_vague = says_nothing(name) or is_generic(name) or is_contents(name) or name.startswith("/")
     if is_vague or len(name) > _LONGEST_HEADING or name.casefold() in taken:
         return member

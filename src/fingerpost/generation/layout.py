@@ -13,7 +13,7 @@ from fingerpost.generation.children import child_url, descriptions_of
 from fingerpost.generation.dividing import LONGEST_LIST, Divider
 from fingerpost.generation.folder import is_savable, path_below
 from fingerpost.generation.grouping import OPTIONAL, MenuGroup, MenuItem, qualified, shared_folder
-from fingerpost.generation.labels import is_generic, says_nothing, without_number
+from fingerpost.generation.labels import is_edition_name, is_generic, says_nothing, without_number
 from fingerpost.generation.markup import entry_line, escape, index_head, slug
 
 #: A group of no more entries than this is one section, unless it has two large groups.
@@ -64,6 +64,9 @@ def sections_of(group: MenuGroup, loose: str, *, starts_loose: bool = False) -> 
             named = child.title if within is group else qualified(within.title, child.title)
             if within is not group and counts[within.title] > 1:  # as each product's "Guides"
                 named = qualified(title, child.title)
+            outermost = title.partition(": ")[0]
+            if is_edition_name(outermost) and depth > 1 and not named.startswith(f"{outermost}: "):
+                named = qualified(outermost, named)  # or an old version's would pass for today's
             visit(child, named, depth + 1)
 
     visit(group, loose, 0)

@@ -307,9 +307,9 @@ class MenuTrails:
         folder = "/".join(common_start([tuple(stem.split("/")) for stem in stems]))
         is_headed = menu[0][1].heads and len({link.trail[:1] for _, link in menu}) == 1
         others = len(self._pages) - self._folders.sizes[folder]
-        is_part = not self._folders.is_edition(folder) and others > min(
-            _A_PART_APART, (1 - _MOST_OF_THE_SITE) * len(self._pages)
-        )
+        is_part = others > min(_A_PART_APART, (1 - _MOST_OF_THE_SITE) * len(self._pages))
+        if self._folders.is_edition(folder):  # one product of several may have versions
+            is_part &= 2 * others > len(self._pages) and self._folders.is_a_parts_version(folder)
         if not is_part or is_headed:
             return ""
         # One entry among others in a group of this very menu has a page's title, not the part's.

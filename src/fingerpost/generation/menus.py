@@ -55,6 +55,7 @@ _ESCAPED = re.compile(r"\w&lt;.*&gt;| &amp; ")
 _LONGEST_LABEL, _LONGEST_HEADING = 60, 80
 #: A label has a letter, or is a year or a version. Any other number is a count.
 _NAME = re.compile(r"[^\W\d_]|^(19|20)\d\d$|^\d+(\.\d+)+$")
+_A_RELEASE = re.compile(r"\d\.[\dx]|\bv\d")
 _DEEPEST = 80
 _SECOND_LINE = "* + :is(p, small, .block, .d-block, [class*=desc], [class*=subtitle]), div + div"
 _BADGE = "[class*=badge i], a [class*=count]:not([class*=account])"
@@ -402,7 +403,8 @@ def _under(trail: tuple[str, ...], label: str) -> tuple[str, ...]:
 
 def _without_switchers(menu: list[MenuLink]) -> list[MenuLink]:
     """A label such as "v1.2" is a switcher's, unless several stand each over a folder of theirs."""
-    names = {name for name in {name for k in menu for name in k.trail} if is_edition_name(name)}
+    labels = {name for link in menu for name in link.trail}
+    names = {name for name in labels if is_edition_name(name) or _offers_versions(name, menu)}
     if not names:
         return menu
     below = {name: [link for link in menu if name in link.trail] for name in names}
@@ -418,6 +420,15 @@ def _without_switchers(menu: list[MenuLink]) -> list[MenuLink]:
         link._replace(trail=tuple(name for name, _ in trail))
         for link, trail in zip(menu, kept, strict=True)
     ]
+
+
+def _offers_versions(label: str, menu: list[MenuLink]) -> bool:
+    """As "Acme version" does over "Acme 1.0" and "Acme 2.0", which each lead into a folder."""
+    if not is_edition_name(label.rpartition(" ")[2]):
+        return False
+    links = [link for link in menu if label in link.trail]
+    folders = {link.url.rstrip("/").rpartition("/")[0] for link in links}
+    return len(folders) == len(links) > 1 and all(_A_RELEASE.search(k.label) for k in links)
 
 
 def _whole_pages(menu: list[MenuLink]) -> list[MenuLink]:

@@ -17,8 +17,10 @@ API_FOLDER = re.compile(r"_*(autoapi|apidocs?|autodocs?)")
 #: The button that holds the links for which the menu at the top has no room, in PyData's theme.
 OVERFLOW_BUTTON = "button[aria-controls*=more-links]"
 #: In Sphinx's sidebars, in any language: the theme's heading over the menu, and "Related Topics".
+#: In Antora's: the switcher between components and their versions.
 SIDEBAR_FURNITURE = (
-    ".sphinxsidebarwrapper > h3:has(+ ul > .toctree-l1), .sphinxsidebarwrapper > .relations"
+    ".sphinxsidebarwrapper > h3:has(+ ul > .toctree-l1), .sphinxsidebarwrapper > .relations, "
+    ".nav-panel-explore"
 )
 #: The class of a chapter in mdBook's menu. One that is not written yet has no link.
 MENU_CHAPTER = "chapter-item"
