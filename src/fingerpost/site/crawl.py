@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from fingerpost.core import limits, urls
-from fingerpost.core.generators.pages import EXPORTED_REDIRECT, SCRIPTED_MOVE
+from fingerpost.core.generators.pages import SCRIPTED_MOVE
 from fingerpost.core.hashes import sample_key
 from fingerpost.core.responses import Kind, Problem, Visit
 from fingerpost.formats.html import HtmlPage
@@ -17,6 +17,7 @@ from fingerpost.site.origin import text_of
 from fingerpost.site.pages import Page, Pages, beside_its_page
 from fingerpost.site.refusals import gave_no_answer, is_login
 from fingerpost.site.repeats import repeated_text, without_repeats
+from fingerpost.site.scripted import behind_the_home_page, in_a_scripts_menu
 from fingerpost.site.twins import advertised_twin, flat_twins, twin_folders
 from fingerpost.site.unreached import behind_no_link
 
@@ -45,20 +46,11 @@ def crawl(found: "Crawler") -> Pages:
         found.fetch([site.home_url, *included, *important])
     else:
         found.follow(found.fetch([site.home_url, site.start_page, *listed]))
-        found.follow(found.fetch(filter(found.wants, _behind_a_script(site))))
+        found.follow(found.fetch(filter(found.wants, behind_the_home_page(site))))
+        found.follow_menu(in_a_scripts_menu(site, found.pages))
         found.follow(found.fetch(filter(found.wants, behind_no_link(site, found.pages))))
     found.follow(found.fetch_behind_index())
     return found.finish()
-
-
-def _behind_a_script(site: IndexedSite) -> list[str]:
-    """Where a home page with no text sends a person. An agent that browses is not sent there."""
-    home = site.home.final
-    is_blank = home.ok and home.is_html and site.inspect(home).needs_javascript
-    found = EXPORTED_REDIRECT.search(text_of(home)) if is_blank else None
-    # The path is written from the site's base.
-    url = urls.resolve(site.base_url, found[1]) if found else None
-    return [url] if url else []
 
 
 def spellings(url: str) -> list[str]:
@@ -115,6 +107,13 @@ class Crawler:
             level = self.fetch(wanted[:room]) if room and wanted else []
             self.linked.update(links)
             level += self._copies_with_a_place()
+
+    def follow_menu(self, links: list[str]) -> None:
+        """One that no page shows as links."""
+        if links:
+            self.pages.in_menus.update(links)
+            self.unfollowed.append(HtmlPage(url=self.site.home_url, links=tuple(links)))
+            self.follow([])
 
     def _copies_with_a_place(self) -> list[Page]:
         """Two tutorials may share a step word for word. Each is a page where links lead to both."""

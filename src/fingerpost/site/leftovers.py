@@ -92,11 +92,19 @@ def _unproven(pages: Pages, doubted: Collection[Page]) -> dict[str, str]:
     for page in doubted if pages.sampled_from is None else ():
         few = len(page.html.links) >= linked[page]
         if few and linked[page] == sum(pages.find(url) is page for url in page.html.links):
-            if has_titles and is_untitled(page) and all(k != "code" for k, _ in page.html.blocks):
+            is_bare = is_untitled(page) and all(k != "code" for k, _ in page.html.blocks)
+            if has_titles and is_bare and (page.html.title in names or not _has_a_banner(page)):
                 found[page.url] = FRAGMENTS
             elif _is_only_links(page):
                 found[page.url] = "lists that nothing links to"
     return found
+
+
+def _has_a_banner(page: Page) -> bool:
+    """Its title stands in an `<h1>` above the main text. One that is a link is the site's logo."""
+    tree = parse_tree(text_of(page.response))
+    logos = set(map(words_of, tree.css("a h1, h1 a")))
+    return page.html.title in set(map(words_of, tree.css("h1"))) - logos - {""}
 
 
 def _is_only_links(page: Page) -> bool:

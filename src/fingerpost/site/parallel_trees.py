@@ -127,6 +127,8 @@ def _axis(
     plain = {rest for rest in below if rest and rest.partition("/")[0] not in trees}
     if not codes and _are_variants(trees, plain):
         return None
+    if aspect == "language" and _is_built_twice(parent, trees, plain):
+        return None
     segments = _parallel(trees, plain, codes)
     named_like_home = any(same_language(codes.get(s, s), clues.language) for s in segments if s)
     # Translations whose addresses are translated too repeat no path.
@@ -157,6 +159,12 @@ def _are_variants(trees: Trees, plain: set[str]) -> bool:
     repeated = Counter(name for name, _, rest in beside if rest in pages and name.isalpha())
     alike = sum(count >= max(2, len(pages) / 2) for count in repeated.values())
     return alike >= max(2, len(trees))
+
+
+def _is_built_twice(parent: str, trees: Trees, plain: set[str]) -> bool:
+    """A few pages of the site's own in `/fr/`, which the French build repeats as `/fr/fr/`."""
+    name = parent[:-1].rpartition("/")[2]
+    return trees.keys() == {name} and 2 * len(trees[name]) < len(plain)
 
 
 def _parallel(trees: Trees, plain: set[str], declared: Mapping[str, str]) -> tuple[str, ...]:

@@ -6,6 +6,17 @@ import re
 SCRIPTED_MOVE = re.compile(r"""location(\.href)?\s*=\s*["'`]|location\.(replace|assign)\(""")
 #: A redirect that Next.js has exported as a page, and the path that it leads to.
 EXPORTED_REDIRECT = re.compile(r"NEXT_REDIRECT;\w+;/([^;\"\\]+);")
+#: The address that a script's redirect leads to: written out, or first in Quarto's table of them.
+SCRIPTED_TARGET = re.compile(
+    r"""(?:location(?:\.href)?\s*=|location\.(?:replace|assign)\(|var redirects = \{"":)"""
+    r"""\s*["']([^"'\s]+)["'](?!\s*\+)"""
+)
+#: On each page of a Next.js site, whose scripts hold the data that the page is drawn from.
+PAGE_DATA = "self.__next_f"
+#: In that data, the path of an entry in Fumadocs' menu. A folded group has no links in the HTML.
+MENU_ENTRY_IN_DATA = re.compile(
+    r'\\"type\\":\\"page\\",\\"name\\":.{0,1000}?\\"url\\":\\"/([^"\\]*)\\"'
+)
 #: `<meta>` names whose content is the address of a menu that a script loads into the page.
 MENU_METAS = re.compile(r".*\b(toc|nav)rel")
 
