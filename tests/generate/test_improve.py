@@ -496,3 +496,9 @@ def test_a_dead_link_that_was_the_only_way_to_the_menus_gives_way_to_the_home_pa
         result = improve(server.url, out=tmp_path, store=None)
     assert "drop-dead-links" in kinds_of(result, "kept")
     assert "Fax" not in (tmp_path / "llms.txt").read_text()
+
+
+def test_the_home_page_is_not_said_to_be_for_llms(improved):
+    index = "# Acme Handbook for LLMs\n\n## Docs\n\n" + "\n".join(LINES[1:3]) + "\n"
+    _, text = improved(index, {"index.html": doc("Acme", main=prose("home", 2))})
+    assert f"[Acme Handbook]({BASE}" in text

@@ -142,3 +142,35 @@ def test_a_site_is_not_named_for_its_company_or_its_address(tmp_path, path, endi
     pages["/"] = html("Home" + ending, f"<h1>{heading}</h1>{prose('home', 2)}", menu=menu)
     base = f"https://acme-labs.test/{path}"
     assert index_of(write_site(tmp_path, built(base, pages)), base_url=base).title == name
+
+
+def test_pages_with_no_title_of_their_own_do_not_hide_the_sites_name(tmp_path):
+    whole, labels = "Acme - Jobs done right", PAGES | {"/price/": "Pricing"}
+    menu = f"<nav>{links((t, p) for p, t in labels.items())}</nav>"
+    pages = {p: html(f"{t} | {whole}", prose(p, 2), menu=menu) for p, t in PAGES.items()}
+    pages |= {p: html(whole, prose(p, 2), menu=menu) for p in ("/", "/price/")}
+    base = "https://zenith.test/"
+    index = index_of(write_site(tmp_path, built(base, pages)), base_url=base)
+    assert index.title == "Acme"
+    assert {entry.title for entry in index.entries} == {"Acme", *labels.values()}
+
+
+def test_a_title_in_a_banner_beats_the_first_sections_heading(tmp_path):
+    banner = '<header><div class="quarto-title-banner"><h1>When jobs fail</h1></div></header>'
+    main = f"<h1>Motives</h1>{prose('motives', 2)}<h1>Steps</h1>{prose('steps', 2)}"
+    menu = f"<nav>{links((t, p) for p, t in (PAGES | {'/retry/': 'Motives'}).items())}</nav>"
+    files = {"retry/index.html": doc("When jobs fail", menu + banner, main=main)}
+    assert index_of(docs(tmp_path, PAGES, files, menu)).entries[-1].title == "When jobs fail"
+
+
+@pytest.mark.parametrize(
+    ("path", "second", "title"),
+    [
+        ("/release_notes/", "h1", "Release notes"),
+        ("/v2-1/", "h1", "2.1.0"),
+        ("/newest/", "h2", "2.1.0"),
+    ],
+)
+def test_the_newest_release_does_not_name_the_notes_of_all(tmp_path, path, second, title):
+    main = f"<h1>2.1.0</h1>{prose('new', 2)}<{second}>2.0.0</{second}>{prose('old', 2)}"
+    assert title_of(tmp_path, "2.1.0", main, "2.1.0", path) == title

@@ -66,11 +66,17 @@ _CONTENTS = re.compile(
     r"|inhalt(sverzeichnis)?|table des matières|(tabla de )?contenidos?|índice|sumário|spis treści",
     re.I,
 )
+_AUDIENCE = re.compile(r" \(?for (LLMs?|(AI|LLM|coding) (agents|assistants))\)?$", re.I)
 _NO_NAMES = ("index", "placeholder", "summary", "toc", "tableofcontents")
 
 
 def without_number(label: str) -> str:
     return _NUMBER.sub("", label)
+
+
+def without_audience(title: str) -> str:
+    """Less what an index says of itself, which is true of no page: "Acme Docs for LLMs"."""
+    return _AUDIENCE.sub("", title)
 
 
 def is_interface_text(text: str) -> bool:

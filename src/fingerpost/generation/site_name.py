@@ -7,7 +7,7 @@ from itertools import chain
 
 from fingerpost.core import urls
 from fingerpost.core.generators.markup import TEMPLATE_SYNTAX
-from fingerpost.core.generators.names import GENERATOR_NAME, HERO_SLOGAN, STARTER_NAME
+from fingerpost.core.generators.names import GENERATOR_NAME, HERO_SLOGAN, STARTER_NAME, TITLE_BANNER
 from fingerpost.core.generators.pages import UNTITLED
 from fingerpost.formats.html import parse_tree
 from fingerpost.formats.passages import fold
@@ -58,6 +58,9 @@ def name_of_site(site: Site, home: Page | None, tags: TitleTags) -> str:
 def heading_of(page: Page) -> str:
     """Less a hero's slogan, which is a line of its own though no space sets it off."""
     heading, html = page.html.heading, text_of(page.response)
+    if heading and heading not in page.html.title and TITLE_BANNER in html:
+        banner = parse_tree(html).css_first(f".{TITLE_BANNER} h1")
+        heading = tidy(banner.text()) if banner else heading  # the other heads only a section
     slogan = parse_tree(html).css_first(HERO_SLOGAN) if '<span class="name' in html else None
     return clean_label(heading.removesuffix(tidy(slogan.text())) if slogan else heading)
 

@@ -63,12 +63,15 @@ def _template_parts(titles: list[str]) -> list[str]:
     split = [parts for title in titles if len(parts := title_parts(title)) > 1]
     least = max(2, _TEMPLATE_SHARE * len(titles))
     found: list[str] = []
-    for ends in ([parts[:0:-1] for parts in split], [parts[:-1] for parts in split]):
+    for inward in ([parts[::-1] for parts in split], split):
         for place in range(3):
-            counts = Counter(parts[place] for parts in ends if len(parts) > place)
+            counts = Counter(parts[place] for parts in inward if len(parts) > place + 1)
             # Further in than the very end, a common part may be a large section's name.
             needed = max(least, 0.9 * len(split)) if place else least
-            found += (part for part, count in counts.items() if count >= needed)
+            # A page with no title of its own has the whole template, and nothing else.
+            alone = Counter(parts[place] for parts in inward if len(parts) == place + 1)
+            common = (part for part, count in counts.items() if count >= least)
+            found += (part for part in common if counts[part] + alone[part] >= needed)
         if found:
             break
     return list(dict.fromkeys(found))

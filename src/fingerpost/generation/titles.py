@@ -53,6 +53,7 @@ from fingerpost.site.site import Site
 _AN_OPENING = 300
 _BAR = re.compile(r" \| (?![^(\[（【]*[)\]）】])")
 _RELEASE = re.compile(r"\W*(v?\d+\.\d|unreleased)", re.I)
+_ONLY_A_RELEASE = re.compile(r"v?\d+(\.\d+)+( [\d ()/–-]+)?")
 _IDENTIFIER = re.compile(r"[\w.%:]+(-\w+)?")
 _BADGE = r"<[^<>]*class=[^<>]*(?i:badge|chip|pill)[^<>]*>\s*{}\s*<"
 #: What a file is called that is a chapter like any other, though a site may start at it.
@@ -196,7 +197,8 @@ class Titles:
         if label and fold(label) != fold(heading):  # "Acme", on a page of "Acme Job Queue"
             names.sort(key=lambda name: self.name.startswith(f"{name} "))
         file = page.stem.rpartition("/")[2]
-        if is_housekeeping(file) and _RELEASE.match(heading):  # its newest entry's
+        is_a_log = is_housekeeping(file) or _lists_releases(page, names[0], file)
+        if is_a_log and _RELEASE.match(heading):  # its newest entry's
             names.insert(0, humanise(file))
         return names
 
@@ -256,6 +258,14 @@ def _is_the_last_h1(page: Page, tag: str) -> bool:
         return False
     tops = [fold(node.text()) for node in parse_tree(text_of(page.response)).css("h1")]
     return tops[-1:] == [own] and tops.count(own) == 1 and not spells_the_file(tag, page)
+
+
+def _lists_releases(page: Page, name: str, file: str) -> bool:
+    """Whether each release has an `<h1>`, in a file that is named for none of them."""
+    if not _ONLY_A_RELEASE.fullmatch(name) or re.search(r"\d", file) or is_generic(file):
+        return False
+    tops = parse_tree(text_of(page.response)).css("h1")
+    return sum(bool(_RELEASE.match(node.text())) for node in tops) > 1
 
 
 def _heads_a_part(page: Page, name: str) -> bool:

@@ -51,6 +51,8 @@ OF_A_GENERATOR = re.compile(
 HERO_LINE = re.compile(r"tagline|description|subtitle")
 #: The slogan that VitePress sets right after the name, in the heading or below it.
 HERO_SLOGAN = "h1.name + p.text, h1 > .name + .text"
+#: The class of the banner in which Quarto sets a page's title, above the main text.
+TITLE_BANNER = "quarto-title-banner"
 #: A box that tells the reader something in passing.
 NOTICE_BOX = ".admonition, .theme-admonition, .alert, .callout, .custom-block, .markdown-alert"
 #: The file that a page's menu is loaded from, as DocFX and mdBook name it.

@@ -31,7 +31,7 @@ from fingerpost.generation.edits.remainders import trails_apart
 from fingerpost.generation.folders import parent_of
 from fingerpost.generation.grouping import OPTIONAL, MenuItem, Trail, names_no_part, tree_of
 from fingerpost.generation.index import Wishes, generate_index, name_in, page_items, style_of
-from fingerpost.generation.labels import says_nothing
+from fingerpost.generation.labels import says_nothing, without_audience
 from fingerpost.generation.layout import IndexSection, Style, section_lines, sections_of
 from fingerpost.generation.markup import entry_line
 from fingerpost.generation.sentences import has_text
@@ -137,7 +137,7 @@ def _items(site: Site, draft: IndexDraft, listed: Collection[str]) -> list[MenuI
     """The owner's name for the site is surer than ours, which may be the home page's slogan."""
     titles, items = titles_of(site), page_items(site, listed)
     for item in (item for item in items if item.page is titles.home and item.title == titles.name):
-        name = name_in(site, draft.root)
+        name = without_audience(name_in(site, draft.root))
         item.title = item.title if says_nothing(name) else name
     in_owners_folder(site, draft, (item for item in items if _url(item) not in listed))
     aside = asides(site, draft, items, listed) if listed else set()
