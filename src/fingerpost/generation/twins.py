@@ -7,7 +7,8 @@ from fingerpost.core import urls
 from fingerpost.core.parallel import map_on_cores
 from fingerpost.generation.folder import is_savable, path_below
 from fingerpost.generation.markdown.check.doubts import Doubt
-from fingerpost.generation.markdown.page import PageMarkdown, page_as_markdown, sample_of
+from fingerpost.generation.markdown.page import PageMarkdown, page_as_markdown
+from fingerpost.generation.markdown.repeats import sample_of
 from fingerpost.generation.markup import href
 from fingerpost.generation.selection import twin_of
 from fingerpost.site.pages import Page
