@@ -137,3 +137,43 @@ def test_the_menu_names_a_page_whose_only_h1_is_further_down(tmp_path):
     html = f"<title>Kettles</title><nav><ul>{links}</ul></nav><main>{main}</main>"
     text, _ = twin_of_page(tmp_path, html, "ktl/")
     assert text.startswith("# Kettles\n") and "## Samples" in text
+
+
+def test_a_logo_within_a_link_and_its_bar_are_not_the_title(tmp_path):
+    bar = "<header><a href=/en><h1>Potworks</h1></a><h2>Boiling</h2></header>"
+    page = f"<title>Boiling | Potworks</title><div>{bar}<div><h1>Boiling</h1>{{text}}</div></div>"
+    text, _ = twin_of_page(tmp_path, page, "boiling/")
+    assert [line for line in text.split("\n") if line[:1] == "#"] == ["# Boiling"]
+    assert "Potworks" not in text
+
+
+@pytest.mark.parametrize(("address", "is_kept"), [("/boiling", False), ("", False), ("/p0/", True)])
+def test_a_box_of_links_to_the_pages_own_headings_goes(tmp_path, address, is_kept):
+    links = f"<a href={address}#fill>Fill</a><a href={address}#heat>Heat</a>"
+    parts = "<h1>Boiling</h1><h2 id=fill>Fill</h2>{text}<h2 id=heat>Heat</h2><p>Wait.</p>"
+    page = f"<main><div>{parts}</div><div><div>Sisältö</div><div>{links}</div></div></main>"
+    text, _ = twin_of_page(tmp_path, page, "boiling/")
+    assert text.endswith("#heat)\n" if is_kept else "## Heat\n\nWait.\n")
+
+
+@pytest.mark.parametrize(
+    ("html", "ending"),
+    [
+        (
+            "<pre><code style='display:block;'>&gt; heat(2)</code>"
+            "<code style='display:block;'>hot\ndone</code></pre>",
+            "```\n> heat(2)\nhot\ndone\n```",
+        ),
+        (
+            "<div class=tabbed-set><div class=tabbed-labels><label>Cooks</label></div>"
+            "<div class=tabbed-content><div class=tabbed-block></div></div></div><ol><li>Boil</ol>",
+            "**Cooks**\n\n1. Boil",
+        ),
+        ("<p>Go.</p><h2 id=__comments>Comments</h2>", "Go."),
+        ("<p>Go.</p><div class=my-version-banner>Out in May</div>", "Go.\n\nOut in May"),
+    ],
+)
+def test_a_twin_reads_as_its_page_is_drawn(tmp_path, html, ending):
+    text, doubt = twin_of_page(tmp_path, f"<main><h1>Boiling</h1>{{text}}{html}</main>", "boiling/")
+    assert text.endswith(f"\n\n{ending}\n")
+    assert doubt is None

@@ -120,13 +120,15 @@ TITLE_WITHOUT_HEADING = ".headertitle > .title, .page-title:is(div, h2), #page-t
 #: And a signature's tooltip, a notice that a page is untranslated, and a label over child pages.
 #: And the links to edit a member's docs and to see its source, which float beside its heading.
 #: And the data that a reference was made from, folded below it, and a label of contents.
+#: And the heading over the comments that a script brings.
 THEME_PARTS = (
     "summary.hideme, .toggle-details__summary, .page-header > .dont-index, .md-source-file,"
     "#doc-contributors, .vp-contributors, #doc-changelog, .vp-changelog-wrapper, .doc-backlinks,"
     ".v-popper__popper, .theme-doc-version-badge, .code-tools-button + .dropdown-menu,"
     ".quarto-title > .quarto-categories, .clipboard-copy-txt,"
-    ":is(div, aside, p):is([class*=version-banner], [class*=version-warning], .versionwarning,"
-    "[id*=version-warning], [class*=outdate-], [class*=outdated-]):not(:has(h1, h2, pre)),"
+    ":is(div, aside, p):is([class*=version-banner]:not(h1 ~ p ~ *), [class*=version-warning],"
+    ".versionwarning, [id*=version-warning], [class*=outdate-], [class*=outdated-])"
+    ":not(:has(h1, h2, pre)),"
     "code > span.boring, .rightside > a.src, a[data-footnote-backref],"
     ":is(.vp-page-title, .page-title) > :is(.page-info, hr), .search-results:has(> .has-results),"
     ".jp-InputPrompt, .jp-OutputPrompt, .sphx-glr-timing, span:has(+ iframe[srcdoc]),"
@@ -139,7 +141,7 @@ THEME_PARTS = (
     "div.fsdocs-tip, h1 + p.sl-flex, hr + h2.text-delta:not([id]),"
     "[role=tabpanel] > h3:first-child[style*='visibility:hidden'], span.pull-right.mobile-hide,"
     "div[class^=repositoryDetails] > a[class^=sourceButton],"
-    "main div:has(article) + details:has(> pre[style]),"
+    "main div:has(article) + details:has(> pre[style]), h2#__comments,"
     "h2.no_toc.text-delta:is(#table-of-contents, :has(+ #markdown-toc, + h1))"
 )
 #: The place of a diagram, a formula or a video, which a script fills.

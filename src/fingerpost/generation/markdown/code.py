@@ -39,6 +39,8 @@ _LEXERS = {"ipython": "python", "ipython3": "python", "myst-ansi": ""}
 #: How many elements above a block of code may name its language.
 _LEVELS = 4
 _LINES = "div, p, li, span.line, span.token-line, span.code-line"
+#: A prompt's input and what it printed may each be a `<code>` that is set as a block.
+_STACKED = "code[style*=block]:not([style*=inline]):has(+ code)"
 _DIAGRAM = re.compile(r"\s*(flowchart|graph|gantt|pie|mindmap|timeline|\w+Diagram(-v2)?)\b")
 _MAY_BE_CODE = (
     "div:is([class*=term], [class*=console], [class*=code], [class*=sample], [class*=-pre],"
@@ -221,7 +223,7 @@ def _drop_toolbar(block: LexborNode, language: str) -> None:
 
 
 def _lines_of(block: LexborNode) -> str:
-    for line in reversed(block.css(f":is(br, {_LINES})")):
+    for line in reversed(block.css(f":is(br, {_LINES}, {_STACKED})")):
         if line.tag == "br":
             line.replace_with("\n")
             continue

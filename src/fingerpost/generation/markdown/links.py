@@ -18,6 +18,7 @@ from fingerpost.generation.markdown.nodes import (
     in_a_sentence,
     is_within,
     letters,
+    letters_outside,
     remove_all,
     rewrite,
 )
@@ -110,6 +111,26 @@ def drop_own_contents(main: LexborNode) -> None:
         known = sum(clean_label(link) in headings for link in links)
         if is_all and known >= 0.8 * len(links):
             found += _with_its_label(node, main)
+    remove_all(found)
+
+
+def drop_contents_panel(main: LexborNode, base: str, page_url: str) -> None:
+    """The same as a box of links, which may each spell out the page's address."""
+    boxes = select(main, "div:not(li *, td *):has(> a[href*='#'] + a[href*='#'])")
+    headings = {clean_label(node.text()) for node in main.css(HEADINGS)} if boxes else set()
+
+    def leads_to_heading(link: LexborNode) -> bool:
+        address, _, fragment = (link.attrs.get("href") or "").partition("#")
+        if not fragment or clean_label(link.text()) not in headings:
+            return False
+        target = urls.resolve(base, address) if address else page_url
+        return (target or "").rstrip("/") == page_url.rstrip("/")
+
+    found: list[LexborNode] = []
+    for box in boxes:
+        is_bare = not letters_outside(box, "a") and box.css_first(f"img, {HEADINGS}") is None
+        if is_bare and all(map(leads_to_heading, box.css("a"))):
+            found += _with_its_label(box, main)
     remove_all(found)
 
 

@@ -44,6 +44,7 @@ from fingerpost.generation.markdown.inline import (
     set_apart,
 )
 from fingerpost.generation.markdown.links import (
+    drop_contents_panel,
     drop_own_contents,
     drop_own_twin,
     link_api_descriptions,
@@ -193,6 +194,7 @@ def _main_text(site: Site, page: Page) -> _MainText:
         main = article_of(main)
         drop_controls(main, page.url)
         drop_own_contents(main)
+        drop_contents_panel(main, base, page.url)
         drop_logo(main, page.html.title)
         find_title(main, page.html.title)
         name_callouts(main)

@@ -49,7 +49,7 @@ def open_tabs(tree: LexborHTMLParser) -> None:
             pairs = list(zip(labels, panels, strict=True))
         pairs = pairs or _chosen_panel(strip, labels)
         for label, panel in pairs:
-            _open(panel, words_of(label))
+            _open(panel, words_of(label), is_alone=len(labels) == 1)
         if pairs or _is_bar(strip, labels):
             strip.remove()
     # A radio button, its label and its panel, then the same again.
@@ -71,9 +71,11 @@ def open_tabs(tree: LexborHTMLParser) -> None:
             _open(panel, next(filter(None, map(panel.attrs.get, _OWN_NAMES)), ""))
 
 
-def _open(panel: LexborNode, label: str) -> None:
+def _open(panel: LexborNode, label: str, *, is_alone: bool = False) -> None:
     # A script fills some panels only on a click, and a label over nothing would mislead.
-    if not words_of(panel) and panel.css_first("img") is None:
+    # A lone tab waits for no click: where its panel is empty, its label heads what follows.
+    is_blank = not words_of(panel) and panel.css_first("img") is None
+    if is_blank and (not is_alone or children(panel)):
         return
     own = panel.css_first(":is(div, span, p)[class*=title i]:not(:has(pre))")
     if own is not None and words_of(own) == label and words_of(panel).startswith(label):

@@ -73,11 +73,20 @@ def article_of(main: LexborNode) -> LexborNode:
 def drop_logo(main: LexborNode, page_title: str) -> None:
     """A first heading that leads to another page, above the one that the browser's tab says."""
     headings = main.css("h1")
-    link = headings[0].css_first("a[href]:not([href*='#'])") if len(headings) > 1 else None
-    if link and words_of(link) == words_of(headings[0]):
-        is_titled = clean_label(headings[1].text()) in _TITLE_PARTS.split(page_title)
-        if is_titled or (is_within(link, "header") and link.attrs.get("href") == "/"):
-            rewrite(headings[0], headings[0].inner_html or "")
+    if len(headings) < 2:
+        return
+    logo, title = headings[:2]
+    around = next((box for box in ancestors(logo) if box.tag == "a"), logo)
+    link = around.css_first("a[href]:not([href*='#'])")
+    if link is None or words_of(link) != words_of(logo):
+        return
+    bar = next((box for box in ancestors(link) if box.tag == "header"), None)
+    is_titled = clean_label(title.text()) in _TITLE_PARTS.split(page_title)
+    if is_titled or (bar and link.attrs.get("href") == "/"):
+        rewrite(logo, logo.inner_html or "")
+        # The logo's bar may say the title again, for when the page has scrolled.
+        echoes = bar.css("h2, h3") if bar else []
+        remove_all([echo for echo in echoes if words_of(echo) == words_of(title)])
 
 
 def find_title(main: LexborNode, page_title: str) -> None:

@@ -20,6 +20,7 @@ _GUTTERS = (
     "[style*=user-select])"
     ":not(.line, .token-line, .number, .hljs-number, :has(* *))"
 )
+_AFTER_A_BLOCK = "code[style*=block]:not([style*=inline]) + code"
 _FOR_NUMBERS = re.compile(r"gutter|line-?n|(?<![\w-])lines(?![\w-])", re.I)
 _WORDED_LINE = re.compile(r"[^\W\d_].*")
 _LINE_NUMBER = re.compile(r"^ *(\d+)(?![\d.):,])", re.M)
@@ -64,6 +65,8 @@ def code_in(block: LexborNode) -> Code:
     has_block = bool(held) and without_spaces(held[0].text()) != without_spaces(block.text())
     is_gutter = _is_gutter(block)
     inner = block.css("code")
+    for part in block.css(_AFTER_A_BLOCK) if len(inner) > 1 else ():
+        part.insert_before("\n")
     block = inner[0] if len(inner) == 1 else block
     text = block.text()
     if text.lstrip()[:1].isdigit():
