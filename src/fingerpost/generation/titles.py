@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from functools import cached_property
+from functools import cache, cached_property
 
 from fingerpost.core.generators.markup import TEMPLATE_SYNTAX
 from fingerpost.core.generators.names import FILE_OF_A_DOT, STARTER_NAME
@@ -72,6 +72,7 @@ class Titles:
         self._pages = pages
         self.home = front_page(site)
         self._tags = TitleTags(self.home, pages)
+        self._heading_of = cache(heading_of)
         self._headings = Counter(clean_label(page.html.heading) for page in pages)
         #: A translation with no folder of its own starts at the home page of the original.
         self._is_home_foreign = bool(self.home and why_not_content(site, self.home))
@@ -108,7 +109,7 @@ class Titles:
 
     def options(self, page: Page, label: str = "") -> list[str]:
         """The names that a page goes by, the best first. `label` is its name in a menu."""
-        heading = presentable(heading_of(page)).removesuffix(f" ({self.name})")
+        heading = presentable(self._heading_of(page)).removesuffix(f" ({self.name})")
         heading = heading.removesuffix(f" ({''.join(self._tags.template[:1])})")
         is_everywhere = self._headings[clean_label(page.html.heading)] > self._tags.most
         if is_everywhere or fold(heading) == fold(self.name):
@@ -173,7 +174,7 @@ class Titles:
             tag = ""
         if heading and fold(tag) != fold(label) and _is_the_last_h1(page, tag):
             return [heading] if is_of_the_whole(label) else [label, heading]
-        if is_of_the_whole(label) and fold(heading_of(page)) == fold(self.name):
+        if is_of_the_whole(label) and fold(self._heading_of(page)) == fold(self.name):
             label = ""  # the tab that opens the manual at this page
         first = SEPARATOR.split(tag)[0]
         is_a_file = spells_the_file(tag, page) and (tag.islower() or "_" in tag)
@@ -191,7 +192,7 @@ class Titles:
             names.insert(0, label)  # the site's own language, ahead of the address's
         if label and fold(names[0]) == fold(self.name):
             names.insert(0, label)
-        if fold(heading_of(page)) == fold(self.name):  # as the element `<acme-grid>` is
+        if fold(self._heading_of(page)) == fold(self.name):  # as the element `<acme-grid>` is
             names.append(tidy(page.html.heading) if "<" in page.html.heading else self.name)
         names = [_BAR.split(name)[0] for name in names]
         if label and fold(label) != fold(heading):  # "Acme", on a page of "Acme Job Queue"

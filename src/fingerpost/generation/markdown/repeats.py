@@ -8,9 +8,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from fingerpost.core.hashes import sample_key
 from fingerpost.formats.main_text import words_of
-from fingerpost.generation.markdown.blocks import (
-    is_callout,
-)
+from fingerpost.generation.markdown.blocks import is_callout
 from fingerpost.generation.markdown.check.doubts import Repeats, is_field
 from fingerpost.generation.markdown.check.things import name_of_file
 from fingerpost.generation.markdown.nodes import (
