@@ -83,7 +83,7 @@ def built(data):
 def twin(data):
     with open_site(built(data), SiteOptions(base_url=BASE)) as site:
         for each in site.pages:
-            page_as_markdown(site, each, "Title").text.encode()
+            page_as_markdown(site, each).text.encode()
 
 
 def checked_site(data):
