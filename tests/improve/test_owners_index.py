@@ -180,6 +180,15 @@ def test_the_screen_says_why_the_site_is_left_with_no_whole_bundle(tmp_path):
     assert result.no_bundle in repr(improve_blocks(result))
 
 
+def test_notes_that_fill_the_screen_leave_room_for_an_edit(tmp_path):
+    result = run(docs(tmp_path, dict(USING)))
+    crowded = result.model_copy(update={"cautions": ["A page is not listed. " * 200]})
+    first = next(edit for edit in result.edits if edit.status == "kept")
+    shown = repr(improve_blocks(crowded))
+    assert "A page is not listed." in shown
+    assert first.summary in shown
+
+
 def test_a_short_list_moves_only_as_a_last_resort(tmp_path):
     sizes = {"Basics": 10, "Tools": 7, "Hooks": 4, "Calls": 12}
     last_resort = partial(shorten_root, is_free=lambda _: True, fewest=5)

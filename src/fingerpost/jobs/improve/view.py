@@ -20,7 +20,7 @@ def improve_blocks(result: Improvement, *, verbose: bool = False) -> list[Block]
     if verbose:
         return [*_screen(result, told, len(told)), *_in_full(result)]
     screens = (list(_screen(result, told, count)) for count in range(len(told), 0, -1))
-    return next(filter(fits_screen, screens), None) or list(_screen(result, told, 0))
+    return next(filter(fits_screen, screens), None) or list(_screen(result, told, 1))
 
 
 def _screen(result: Improvement, edits: list[Edit], count: int) -> Iterator[Block]:
