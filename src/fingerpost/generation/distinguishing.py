@@ -7,11 +7,12 @@ from urllib.parse import unquote
 
 from fingerpost.core.generators.names import STORAGE_FOLDER
 from fingerpost.formats.passages import fold
+from fingerpost.generation.folders import parent_of
 from fingerpost.generation.grouping import OPTIONAL, MenuItem
 from fingerpost.generation.labels import is_generic, is_of_the_whole
 from fingerpost.generation.languages import headings_in
 from fingerpost.generation.layout import IndexSection
-from fingerpost.generation.names import humanise, is_a_direction
+from fingerpost.generation.names import NAME_WORDS, humanise, is_a_direction
 from fingerpost.generation.titles import Titles
 from fingerpost.site.editions import FOLDER_NAMES
 
@@ -80,7 +81,7 @@ def _marks(same: list[MenuItem]) -> Sequence[str]:
 
 def _shortened(marks: Sequence[str], same: list[MenuItem]) -> Sequence[str]:
     """Less the title's own words at either end. A folder's front page needs none beside its own."""
-    words = "|".join(re.findall(r"[^\W_]+", same[0].title)) if same else ""
+    words = "|".join(NAME_WORDS.findall(same[0].title)) if same else ""
     ends = re.compile(rf"^(?:(?:{words})[-_.])+|(?:[-_.](?:{words}))+$", re.I)
     stems = [item.page.stem if item.page else item.url for item in same]
     short = [
@@ -108,7 +109,7 @@ def _says_more(name: str, title: str, site_name: str) -> bool:
 def _are_tabs(same: list[MenuItem]) -> bool:
     """Whether all lie right below the first, and have labels of their own."""
     top, *rest = same
-    parents = {item.page.stem.rpartition("/")[0] if item.page else "" for item in rest}
+    parents = {parent_of(item.page.stem) if item.page else "" for item in rest}
     labels = {fold(item.label) for item in rest} - {"", fold(top.title)}
     return top.page is not None and parents == {top.page.stem} - {""} and len(labels) == len(rest)
 

@@ -71,7 +71,7 @@ class Folders:
             menu = [(page, link) for page, link in menu if link.trail and not link.heads]
         into: dict[str, list[tuple[Page, MenuLink]]] = defaultdict(list)
         for page, link in (each for each in menu if each[0] is not self._titles.home):
-            for folder in ancestors_of(f"{page.stem}/"):
+            for folder in page.folders:
                 into[folder].append((page, link))
         sizes = Counter(link.trail for _, link in menu)
         for folder, ((page, link), *others) in into.items():

@@ -77,9 +77,9 @@ def passed_over(site: Site) -> dict[str, list[str]]:
     """
     selection, pages, front = select_pages(site), site.pages, front_page(site)
     reasons = {path: why for why, paths in selection.left_out.items() for path in paths}
-    found = defaultdict(list)
+    found, listed = defaultdict(list), set(selection.pages)
     for copy in pages.copies.values():
-        if pages.find(copy.url) in selection.pages:
+        if pages.find(copy.url) in listed:
             found[COPIES].append(copy.path)
     if not reasons:
         return dict(found)

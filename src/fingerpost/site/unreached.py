@@ -63,6 +63,8 @@ def _unreached_files(site: IndexedSite, pages: Pages) -> dict[str, Path]:
         if urls.page_key(url) not in known and not pages.find(url) and site.may_fetch(url)
         if site.unaliased(url) == url and not _is_apart(site.scope.relative(url))
     }
+    if not found:
+        return {}
     marks = (_NOINDEX.search(text_of(page.response), 0, _HEAD) for page in pages)
     is_preview = bool(pages) and all(marks)
     return {

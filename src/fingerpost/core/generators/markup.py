@@ -189,6 +189,8 @@ CODE_NOTES = "dt + dd > [data-code-cell][data-code-lines]"
 CODE_NOTE_NUMBERS = "pre i.conum + b"
 #: The name of an attribute from which a style sheet or a script writes a file's name over code.
 CODE_TITLE_ATTRIBUTE = re.compile(r"(.*-)?(title|file(-?name)?|caption|label)|rel")
+#: A prompt's input and what it printed may each be a `<code>` that is set as a block.
+CODE_AS_BLOCK = "code[style*=block]:not([style*=inline])"
 #: A line of code that is shown as added or removed.
 CHANGED_LINES = (
     ".diff:is(.add, .remove), .ec-line:is(.ins, .del), .code-line:is(.inserted, .deleted),"

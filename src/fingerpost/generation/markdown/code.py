@@ -9,6 +9,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from fingerpost.core.generators.markup import (
     CHANGED_LINES,
+    CODE_AS_BLOCK,
     CODE_TITLES,
     CODE_WITHOUT_PRE,
     TERMINALS,
@@ -39,8 +40,7 @@ _LEXERS = {"ipython": "python", "ipython3": "python", "myst-ansi": ""}
 #: How many elements above a block of code may name its language.
 _LEVELS = 4
 _LINES = "div, p, li, span.line, span.token-line, span.code-line"
-#: A prompt's input and what it printed may each be a `<code>` that is set as a block.
-_STACKED = "code[style*=block]:not([style*=inline]):has(+ code)"
+_STACKED = f"{CODE_AS_BLOCK}:has(+ code)"
 _DIAGRAM = re.compile(r"\s*(flowchart|graph|gantt|pie|mindmap|timeline|\w+Diagram(-v2)?)\b")
 _MAY_BE_CODE = (
     "div:is([class*=term], [class*=console], [class*=code], [class*=sample], [class*=-pre],"

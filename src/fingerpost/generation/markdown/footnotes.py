@@ -43,15 +43,15 @@ def mark_footnotes(main: LexborNode) -> None:
     labels: dict[str, str] = {}
     for link in reversed(links):
         name = (link.attrs.get("href") or "")[1:]
-        label = words_of(link).strip("[]").partition(":")[0]
+        number = words_of(link).strip("[]")
+        label = number.partition(":")[0]
         if name in notes and label.isdecimal():
             mark = f"[^{labels.setdefault(name, label)}]"
         elif name in notes or link.css_matches(".footnote-reference"):
-            mark = f"[{words_of(link).strip('[]')}]"
+            mark = f"[{number}]"
         else:
             continue
         holder = link.parent or link
-        number = words_of(link).strip("[]")
         is_raised = holder.tag == "sup" and words_of(holder).strip("[]") == number
         (holder if is_raised else link).replace_with(mark)
     lists: dict[int, LexborNode] = {}

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from selectolax.lexbor import LexborNode
 
+from fingerpost.core.generators.markup import CODE_AS_BLOCK
 from fingerpost.generation.markdown.rendered import (
     Rendered,
     as_inline,
@@ -20,7 +21,7 @@ _GUTTERS = (
     "[style*=user-select])"
     ":not(.line, .token-line, .number, .hljs-number, :has(* *))"
 )
-_AFTER_A_BLOCK = "code[style*=block]:not([style*=inline]) + code"
+_AFTER_A_BLOCK = f"{CODE_AS_BLOCK} + code"
 _FOR_NUMBERS = re.compile(r"gutter|line-?n|(?<![\w-])lines(?![\w-])", re.I)
 _WORDED_LINE = re.compile(r"[^\W\d_].*")
 _LINE_NUMBER = re.compile(r"^ *(\d+)(?![\d.):,])", re.M)
